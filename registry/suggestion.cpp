@@ -1,0 +1,45 @@
+#include "registry/suggestion.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "opdock/error.hpp"
+
+namespace opdock {
+namespace {
+
+size_t edit_distance(std::string_view left, std::string_view right) {
+  std::vector<size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : left) {
+    size_t diagonal = row[0]++;
+    for (size_t column = 1; column < row.size(); ++column) {
+      const size_t replaced = diagonal + (letter == right[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string suggestion(std::string_view given, std::span<const std::string_view> known) {
+  constexpr size_t kLongestName = 64;
+  if (given.size() > kLongestName) {
+    return {};
+  }
+  size_t nearest = std::max<size_t>(2, given.size() / 3) + 1;
+  std::string_view best;
+  for (const std::string_view name : known) {
+    const size_t distance = edit_distance(given, name);
+    if (distance < nearest && distance < name.size()) {
+      nearest = distance;
+      best = name;
+    }
+  }
+  return best.empty() ? std::string() : text("; did you mean ", best, "?");
+}
+
+}  // namespace opdock

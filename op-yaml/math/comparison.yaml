@@ -1,0 +1,106 @@
+- name: equal
+  summary: Whether two operands are equal.
+  args: {input: operand, other: operand}
+  returns: tensor
+  promote: exact
+  kind: formula
+  formula: input == other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.eq}
+    tensorflow: {name: tf.math.equal}
+    onnx: {name: Equal}
+
+- name: ne
+  summary: Whether two operands differ.
+  args: {input: operand, other: operand}
+  returns: tensor
+  promote: exact
+  kind: formula
+  formula: input != other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.ne}
+    tensorflow: {name: tf.math.not_equal}
+
+- name: not_equal
+  summary: Another name for ne.
+  args: {input: operand, other: operand}
+  returns: tensor
+  kind: alias
+  alias_of: ne
+
+- name: less
+  summary: Whether one operand is below another.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: input < other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.lt}
+    tensorflow: {name: tf.math.less}
+    onnx: {name: Less}
+
+- name: lt
+  summary: Another name for less.
+  args: {input: operand, other: operand}
+  returns: tensor
+  kind: alias
+  alias_of: less
+
+- name: less_equal
+  summary: Whether one operand is at most another.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: input <= other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.le}
+    tensorflow: {name: tf.math.less_equal}
+    onnx: {name: LessOrEqual}
+
+- name: greater
+  summary: Whether one operand is above another.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: other < input
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.gt}
+    tensorflow: {name: tf.math.greater}
+    onnx: {name: Greater}
+
+- name: greater_equal
+  summary: Whether one operand is at least another.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: other <= input
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.ge}
+    tensorflow: {name: tf.math.greater_equal}
+    onnx: {name: GreaterOrEqual}
+
+- name: isnan
+  summary: Whether each element is NaN.
+  args: {input: tensor}
+  returns: tensor
+  kind: formula
+  formula: input != input
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.isnan}
+    tensorflow: {name: tf.math.is_nan}
+    onnx: {name: IsNaN}

@@ -1,0 +1,74 @@
+- name: pow
+  summary: One operand to the power of another.
+  args: {input: operand, exponent: operand}
+  returns: tensor
+  dtypes: [numbers]
+  kind: formula
+  formula: pow(input, exponent)
+  examples: [{input: [2, 3], exponent: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.pow}
+    tensorflow: {name: tf.math.pow}
+    onnx: {name: Pow}
+
+- name: square
+  summary: The square of each element.
+  args: {input: tensor}
+  returns: tensor
+  kind: formula
+  formula: input * input
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.square}
+    tensorflow: {name: tf.math.square}
+
+- name: sqrt
+  summary: The square root of each element.
+  args: {x: tensor}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula: sqrt(x)
+  examples: [{x: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.sqrt, args: {x: input}}
+    tensorflow: {name: tf.math.sqrt}
+    onnx: {name: Sqrt}
+
+- name: rsqrt
+  summary: One over the square root of each element.
+  args: {input: tensor}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula: 1 / sqrt(input)
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.rsqrt}
+    tensorflow: {name: tf.math.rsqrt}
+
+- name: exp
+  summary: The exponential of each element.
+  args: {input: tensor}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula: exp(input)
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.exp}
+    tensorflow: {name: tf.math.exp}
+    onnx: {name: Exp}
+
+- name: log
+  summary: The natural logarithm of each element.
+  args: {input: tensor}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula: log(input)
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.log}
+    tensorflow: {name: tf.math.log}
+    onnx: {name: Log}

@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+opdock_add_plugin(composite
+  MANIFEST ${OPDOCK_GENERATED}/composite/composite.yaml
+  SOURCES ${sources}
+  FOLDER ${OPDOCK_PLUGIN_FOLDER})
+target_include_directories(composite_plugin PRIVATE ${PROJECT_SOURCE_DIR} ${OPDOCK_GENERATED}/composite)
+# A composite that is declared and not defined is then an error at link time.
+target_link_options(composite_plugin PRIVATE $<$<NOT:$<BOOL:${OPDOCK_SANITIZE}>>:LINKER:--no-undefined>)

@@ -1,0 +1,34 @@
+// What the convolutions and poolings share.
+#pragma once
+
+#include <string_view>
+
+#include "opdock/tensor.hpp"
+
+namespace opdock::composites {
+
+inline void require_images(const Tensor& input, std::string_view name) {
+  require(input.rank() == 4, name, " must have 4 axes, and its shape is ", input.view().sizes());
+}
+
+struct Padding {
+  Dims begin;
+  Dims end;
+};
+
+/// The padding that leaves ceil(size / stride) windows on each spatial axis. An odd cell goes last.
+inline Padding same_padding(const Tensor& input, const Dims& window, const Dims& stride,
+                            const Dims& dilation) {
+  Padding padding;
+  for (int axis = 0; axis < window.size(); ++axis) {
+    const int64_t size = input.size(axis + 2);
+    const int64_t last_start = (size - 1) / stride[axis] * stride[axis];
+    const int64_t total =
+        std::max<int64_t>(0, last_start + product({window[axis] - 1, dilation[axis]}) + 1 - size);
+    padding.begin.push_back(total / 2);
+    padding.end.push_back(total - (total / 2));
+  }
+  return padding;
+}
+
+}  // namespace opdock::composites

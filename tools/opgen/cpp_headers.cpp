@@ -1,0 +1,225 @@
+// The C++ op functions, the enums they take, and the typed views that kernels and composites use.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "tools/opgen/specs.hpp"
+
+namespace opdock::opgen {
+namespace {
+
+/// How a parameter's type is spelled in C++. `{}` stands for an enum's name.
+struct Spelling {
+  std::string_view caller;
+  std::string_view composite;
+  std::string_view reader;  // The function that reads its canonical value.
+  bool has_none;            // Whether the caller's type can be none without std::optional.
+};
+
+// In the order of od_parameter_type.
+constexpr std::array<Spelling, OD_PARAM_GRAPH + 1> kSpellings{{
+    {"Tensor", "Tensor", "tensor_of", true},
+    {"Operands", "std::vector<Tensor>", "tensors_of", true},
+    {"Operand", "Operand", "", true},
+    {"Operands", "Operands", "items_of", true},
+    {"Scalar", "Scalar", "", true},
+    {"bool", "bool", "plain_of<bool>", false},
+    {"double", "double", "plain_of<double>", false},
+    {"Int", "int64_t", "plain_of<int64_t>", true},
+    {"Int", "int64_t", "plain_of<int64_t>", true},
+    {"Ints", "std::vector<int64_t>", "integers_of", true},
+    {"Ints", "Dims", "integers_of", true},
+    {"Shape", "Shape", "integers_of", false},
+    {"DType", "DType", "plain_of<DType>", false},
+    {"{}", "{}", "plain_of<{}>", false},
+    {"std::string_view", "std::string_view", "string_of", false},
+    {"Argument", "Argument", "instructions_of", true},
+    {"Argument", "Argument", "", true},
+}};
+
+// In the order of ResultType.
+constexpr std::array<std::string_view, 6> kResultTypes{"Tensor",  "Tensor", "std::vector<Tensor>",
+                                                       "int64_t", "bool",   "ShapeValue"};
+
+std::string spell(std::string_view pattern, const Parameter& parameter) {
+  return fmt::format(fmt::runtime(pattern), parameter.enum_name);
+}
+
+std::string declare(const std::string& type, const Parameter& parameter) {
+  const bool is_small = (parameter.type >= OD_PARAM_BOOL && parameter.type <= OD_PARAM_FLOAT) ||
+                        type.find("int64_t") == 0 || type == "std::optional<int64_t>" ||
+                        (parameter.type >= OD_PARAM_DTYPE && parameter.type <= OD_PARAM_STRING);
+  return fmt::format(fmt::runtime(is_small ? "{} {}" : "const {}& {}"), type, parameter.name);
+}
+
+std::string literal(const Parameter& parameter, const od_value& value) {
+  std::vector<std::string> items;
+  switch (value.tag) {
+    case OD_TAG_NONE:
+      return "{}";
+    case OD_TAG_FLOAT:
+      return fmt::format("{:#}", value.as.real);
+    case OD_TAG_DTYPE:
+      return plain_of<DType>(value) == bool_ ? "bool_" : describe(value);
+    case OD_TAG_ENUM:
+      return fmt::format("{}::{}", parameter.enum_name, parameter.choices[value.as.integer]);
+    case OD_TAG_LIST:
+      std::ranges::transform(items_of(value), std::back_inserter(items),
+                             [&](const od_value& item) { return literal(parameter, item); });
+      return items.empty() && parameter.takes_integers()
+                 ? "Dims()"
+                 : fmt::format("{{{}}}", fmt::join(items, ", "));
+    default:
+      return describe(value);
+  }
+}
+
+std::string caller_parameter(const Parameter& parameter) {
+  const Spelling& spelling = kSpellings[parameter.type];
+  const std::string type = spell(spelling.caller, parameter);
+  const std::string declaration =
+      declare(parameter.takes_none() && !spelling.has_none ? "std::optional<" + type + ">" : type,
+              parameter);
+  return parameter.default_value
+             ? declaration + " = " + literal(parameter, *parameter.default_value)
+             : declaration;
+}
+
+/// Whether the canonical value can be none, and the type that reads it cannot.
+bool needs_optional(const Parameter& parameter) {
+  return parameter.takes_none() && parameter.type >= OD_PARAM_BOOL &&
+         parameter.type <= OD_PARAM_STRING && parameter.type != OD_PARAM_AXES;
+}
+
+std::string composite_parameter(const Parameter& parameter) {
+  const std::string type = spell(kSpellings[parameter.type].composite, parameter);
+  return declare(needs_optional(parameter) ? "std::optional<" + type + ">" : type, parameter);
+}
+
+std::string accessor(const Parameter& parameter, size_t position) {
+  std::string reader = spell(kSpellings[parameter.type].reader, parameter);
+  if (needs_optional(parameter) && reader.starts_with("plain")) {
+    reader.replace(0, reader.find('_'), "optional");
+  }
+  return fmt::format("  auto {}() const {{ return {}(values_[{}]); }}\n", parameter.name, reader,
+                     position);
+}
+
+template <class Range, class Convert>
+std::string joined(const Range& range, Convert convert) {
+  return fmt::format("{}", fmt::join(range | std::views::transform(convert), ", "));
+}
+
+std::string result_types(const Schema& op) {
+  return joined(op.results, [](const Result& result) {
+    return kResultTypes[static_cast<size_t>(result.type)];
+  });
+}
+
+std::string return_type(const Schema& op) {
+  return op.results.size() == 1 ? result_types(op) : "std::tuple<" + result_types(op) + ">";
+}
+
+std::string comment(const Schema& op) {
+  std::string lines;
+  for (const std::string& paragraph : paragraphs(op)) {
+    for (const auto line : std::views::split(paragraph, '\n')) {
+      lines += fmt::format("/// {}\n", std::string_view(line.begin(), line.end()));
+    }
+  }
+  return lines;
+}
+
+std::string class_name(std::string_view op) {
+  std::string name;
+  for (const auto word : std::views::split(op, '_')) {
+    if (!word.empty()) {
+      name += std::toupper(word.front(), std::locale::classic());
+      name.append(word.begin() + 1, word.end());
+    }
+  }
+  return name;
+}
+
+std::string header(const std::vector<std::string_view>& includes, std::string_view space,
+                   const std::string& body) {
+  return fmt::format(
+      "// Generated by opgen from op-yaml/.\n#pragma once\n\n#include \"{}\"\n\nnamespace {} "
+      "{{\n\n{}}}  // namespace {}\n",
+      fmt::join(includes, "\"\n#include \""), space, body, space);
+}
+
+}  // namespace
+
+std::string enums_header(const Specs& specs) {
+  std::map<std::string, std::vector<std::string>> enums;
+  for (const auto& op : specs) {
+    for (const Parameter& parameter : op->args) {
+      const bool is_enum = parameter.type == OD_PARAM_ENUM;
+      if (is_enum && (parameter.enum_name.empty() ||
+                      enums.try_emplace(parameter.enum_name, parameter.choices).first->second !=
+                          parameter.choices)) {
+        op->source.at("args").reject("the enum of ", parameter.name,
+                                     " needs a name that no other list of choices has");
+      }
+    }
+  }
+  std::string body;
+  for (const auto& [name, choices] : enums) {
+    body += fmt::format("enum class {} : uint8_t {{ {} }};\n\n", name, fmt::join(choices, ", "));
+  }
+  return header({"opdock/c/types.h"}, "opdock", body);
+}
+
+std::string args_header(const Specs& specs) {
+  std::string body;
+  for (const auto& op : specs) {
+    if (op->kind == OD_KIND_ALIAS) {
+      continue;
+    }
+    std::string accessors;
+    for (size_t position = 0; position < op->args.size(); ++position) {
+      accessors += accessor(op->args[position], position);
+    }
+    body += fmt::format(
+        "/// The canonical arguments of {0}.\nclass {1} {{\n  const od_value* values_;\n\n "
+        "public:\n"
+        "  explicit {1}(std::span<const od_value> values) : values_(values.data()) "
+        "{{}}\n{2}}};\n\n",
+        op->name, class_name(op->name), accessors);
+  }
+  return header({"opdock/enums.hpp", "opdock/value.hpp"}, "opdock::args", body);
+}
+
+std::string ops_header(const Specs& specs) {
+  std::string body;
+  for (const auto& op : specs) {
+    const auto parameters = public_parameters(*op);
+    body += fmt::format(
+        "{}inline {} {}({}) {{\n  static const od_op* const kOp = detail::builtin_op(\"{}\");\n"
+        "  return detail::invoke<{}>(kOp{}{});\n}}\n\n",
+        comment(*op), return_type(*op), op->name, joined(parameters, caller_parameter), op->name,
+        result_types(*op), parameters.empty() ? "" : ", ", joined(parameters, &Parameter::name));
+  }
+  return header({"opdock/call.hpp", "opdock/enums.hpp"}, "opdock::ops", body);
+}
+
+std::string composites_header(const Specs& specs) {
+  std::string declarations;
+  std::string definitions;
+  for (const auto& op : specs) {
+    if (op->kind == OD_KIND_COMPOSITE) {
+      declarations += fmt::format("{} {}({});\n", return_type(*op), op->name,
+                                  joined(op->args, composite_parameter));
+      definitions += fmt::format("  kernels.define(\"{0}\", {0});\n", op->name);
+    }
+  }
+  return header(
+      {"opdock/operators.hpp"}, "opdock::composites",
+      fmt::format("{}\ntemplate <class Kernels>\nvoid define_all(Kernels& kernels) {{\n{}}}\n\n",
+                  declarations, definitions));
+}
+
+}  // namespace opdock::opgen

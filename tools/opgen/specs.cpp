@@ -1,0 +1,116 @@
+#include "tools/opgen/specs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "registry/base_functions.hpp"
+
+namespace opdock::opgen {
+namespace {
+
+std::string_view name_of(const std::unique_ptr<const Schema>& op) { return op->name; }
+
+const Schema* find(const Specs& specs, std::string_view name) {
+  const auto found = std::ranges::lower_bound(specs, name, {}, name_of);
+  return found != specs.end() && name_of(*found) == name ? found->get() : nullptr;
+}
+
+void check_formula(const Specs& specs, const Schema& op, const Expression& expression) {
+  if (expression.kind == Expression::Kind::name && !op.find_parameter(expression.word)) {
+    op.source.at("formula").reject("there is no parameter \"", expression.word, "\"");
+  }
+  if (expression.kind == Expression::Kind::call && !find_base_function(expression.word)) {
+    const Schema* called = find(specs, expression.word);
+    if (called == nullptr || called->kind != OD_KIND_FORMULA) {
+      op.source.at("formula").reject("\"", expression.word,
+                                     "\" is neither a base function nor a formula op");
+    }
+  }
+  for (const Expression& operand : expression.operands) {
+    check_formula(specs, op, operand);
+  }
+}
+
+void check_alias(const Specs& specs, const Schema& op) {
+  const Schema& target = find_spec(specs, op.source.at("alias_of"));
+  const bool same_types = op.args.size() <= target.args.size() &&
+                          std::ranges::equal(op.args, std::span(target.args).first(op.args.size()),
+                                             {}, &Parameter::type, &Parameter::type);
+  if (target.kind == OD_KIND_ALIAS || !same_types || op.results.size() != target.results.size()) {
+    op.source.reject(
+        "an alias names an op that is no alias, and has its parameter types and results");
+  }
+}
+
+void check(const Specs& specs, const Schema& op) {
+  if (find(specs, op.name) != &op) {
+    op.source.reject(op.name, " is declared twice");
+  }
+  if (!std::ranges::is_sorted(op.args, {}, &Parameter::internal) ||
+      !std::ranges::is_sorted(op.args, {}, &Parameter::since)) {
+    op.source.at("args").reject("parameters are only appended, and internal ones come last");
+  }
+  if (op.kind == OD_KIND_ALIAS) {
+    check_alias(specs, op);
+  } else if (op.source.items_at("examples").empty()) {
+    op.source.reject(op.name, " needs an example");
+  }
+  for (const FormulaChoice& formula : op.formulas) {
+    check_formula(specs, op, formula.expression);
+  }
+}
+
+}  // namespace
+
+Specs read_specs(const std::filesystem::path& folder) {
+  Specs specs;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() != ".yaml") {
+      continue;
+    }
+    const std::string yaml = text(std::ifstream(entry.path()).rdbuf());
+    const Document file = Document::from_yaml(yaml, entry.path().string());
+    const std::string family =
+        entry.path().lexically_relative(folder).replace_extension().generic_string();
+    for (const Document& spec : file.items()) {
+      specs.push_back(std::make_unique<const Schema>(spec, family, 0));
+    }
+  }
+  std::ranges::sort(specs, {}, name_of);
+  for (const auto& op : specs) {
+    check(specs, *op);
+  }
+  return specs;
+}
+
+const Schema& find_spec(const Specs& specs, const Document& name) {
+  const Schema* op = find(specs, name.string());
+  if (op == nullptr) {
+    name.reject("there is no op \"", name.scalar, "\"");
+  }
+  return *op;
+}
+
+std::span<const Parameter> public_parameters(const Schema& op) {
+  return {op.args.begin(), std::ranges::find_if(op.args, &Parameter::internal)};
+}
+
+std::vector<std::string> paragraphs(const Schema& op) {
+  std::vector<std::string> result{op.summary};
+  if (const Document* description = op.source.find("description")) {
+    result.push_back(
+        description->string().substr(0, description->scalar.find_last_not_of('\n') + 1));
+  }
+  for (const FormulaChoice& formula : op.formulas) {
+    if (formula.source.find(text(op.name, "(")) == 0) {
+      continue;
+    }
+    const std::string when = formula.when.is_always() ? "" : " when " + formula.when.source();
+    result.push_back(fmt::format("Computes `{}`{}.", formula.source, when));
+  }
+  return result;
+}
+
+}  // namespace opdock::opgen

@@ -1,0 +1,192 @@
+// Sharing memory with other libraries: DLPack's Python protocol, and NumPy arrays.
+#include <dlpack/dlpack.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+
+#include "core/python/values.hpp"
+#include "opdock/ops.hpp"
+
+namespace opdock::python {
+namespace {
+
+using Pair = std::pair<int, int>;
+constexpr Pair kCpu{kDLCPU, 0};
+
+template <class Managed>
+constexpr bool kIsLegacy = std::is_same_v<Managed, DLManagedTensor>;
+template <class Managed>
+constexpr const char* kCapsuleName = kIsLegacy<Managed> ? "dltensor" : "dltensor_versioned";
+template <class Managed>
+constexpr const char* kUsedName = kIsLegacy<Managed> ? "used_dltensor" : "used_dltensor_versioned";
+
+template <class Managed>
+void release(Managed* managed) {
+  if (managed->deleter != nullptr) {
+    managed->deleter(managed);
+  }
+}
+
+/// The same tensor in DLPack's other struct, whose deleter releases both.
+template <class Outer, class Inner>
+std::unique_ptr<Outer> convert(Inner* inner) {
+  auto outer = std::make_unique<Outer>();
+  outer->dl_tensor = inner->dl_tensor;
+  outer->manager_ctx = inner;
+  outer->deleter = [](Outer* self) {
+    release(static_cast<Inner*>(std::unique_ptr<Outer>(self)->manager_ctx));
+  };
+  return outer;
+}
+
+/// Null unless the capsule holds a `Managed` that nobody has taken.
+template <class Managed>
+Managed* unused_in(PyObject* capsule) {
+  if (PyCapsule_IsValid(capsule, kCapsuleName<Managed>) == 0) {
+    return nullptr;
+  }
+  return static_cast<Managed*>(PyCapsule_GetPointer(capsule, kCapsuleName<Managed>));
+}
+
+template <class Managed>
+nb::object to_capsule(Managed* managed) {
+  return nb::steal(PyCapsule_New(managed, kCapsuleName<Managed>, [](PyObject* capsule) {
+    if (auto* unused = unused_in<Managed>(capsule)) {
+      const nb::error_scope keep_error;
+      release(unused);
+    }
+  }));
+}
+
+Context eager_cpu() { return Context::current().device("cpu"); }
+
+Tensor from_capsule(nb::handle capsule) {
+  if (auto* managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
+    Tensor tensor = Tensor::from_dlpack(managed, eager_cpu());
+    PyCapsule_SetName(capsule.ptr(), kUsedName<DLManagedTensorVersioned>);
+    return tensor;
+  }
+  auto* legacy = unused_in<DLManagedTensor>(capsule.ptr());
+  require(legacy != nullptr, "from_dlpack: the capsule holds no tensor, or has been used already");
+  auto managed = convert<DLManagedTensorVersioned>(legacy);
+  managed->version = {DLPACK_MAJOR_VERSION, 0};
+  Tensor tensor = Tensor::from_dlpack(managed.get(), eager_cpu());
+  std::ignore = managed.release();
+  PyCapsule_SetName(capsule.ptr(), kUsedName<DLManagedTensor>);
+  return tensor;
+}
+
+nb::object request_capsule(nb::handle source) {
+  const nb::object method = nb::getattr(source, "__dlpack__", nb::none());
+  if (method.is_none()) {
+    fail(OD_INVALID_TYPE, "from_dlpack: a ", Py_TYPE(source.ptr())->tp_name,
+         " has no __dlpack__; use opdock.tensor to copy it");
+  }
+  try {
+    return method(nb::arg("max_version") =
+                      nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
+  } catch (const nb::python_error& error) {
+    // The protocol's way to tell that a producer is older than DLPack 1.0.
+    if (!error.matches(PyExc_TypeError)) {
+      throw;
+    }
+  }
+  return method();
+}
+
+Tensor from_dlpack(nb::handle source) {
+  if (is_tensor_object(source)) {
+    return tensor_in(source);
+  }
+  return from_capsule(PyCapsule_CheckExact(source.ptr()) ? nb::borrow(source)
+                                                         : request_capsule(source));
+}
+
+Pair dlpack_device(const Tensor& self) {
+  if (self.context().platform() == "cpu") {
+    return kCpu;
+  }
+  DLManagedTensorVersioned* managed = self.to_dlpack();
+  const DLDevice device = managed->dl_tensor.device;
+  release(managed);
+  return {device.device_type, device.device_id};
+}
+
+bool is_read_only(const Tensor& tensor) {
+  return (tensor.get()->flags & (OD_TENSOR_READ_ONLY | OD_TENSOR_CONSTANT)) != 0;
+}
+
+bool has_negative_strides(const Tensor& tensor) {
+  return std::ranges::any_of(tensor.strides(), [](int64_t stride) { return stride < 0; });
+}
+
+nb::object to_dlpack(const Tensor& self, nb::handle /*stream*/, std::optional<Pair> max_version,
+                     std::optional<Pair> device, std::optional<bool> copy) {
+  require(!self.is_symbolic(), "a symbolic tensor has no data");
+  const bool versioned = max_version && max_version->first >= 1;
+  const bool moves = device && *device != dlpack_device(self);
+  if (moves && (*device != kCpu || copy == false)) {
+    throw nb::buffer_error("the tensor is on another device: move it with to()");
+  }
+  Tensor shared = moves ? self.to("cpu") : self;
+  const bool loses_flag = !versioned && is_read_only(shared);
+  if (loses_flag && copy == false) {
+    throw nb::buffer_error("the tensor is read-only, which DLPack before 1.0 cannot say");
+  }
+  // PyTorch, for one, cannot take negative strides.
+  const bool copies = copy.value_or(loses_flag || has_negative_strides(shared));
+  if (copies) {
+    const Using eager(shared.context());
+    shared = ops::copy(shared);
+  }
+  shared.context().synchronize();
+  DLManagedTensorVersioned* managed = shared.to_dlpack();
+  managed->flags |= copies || moves ? DLPACK_FLAG_BITMASK_IS_COPIED : 0;
+  return versioned ? to_capsule(managed) : to_capsule(convert<DLManagedTensor>(managed).release());
+}
+
+/// The dtypes that NumPy lacks come as unsigned integers of their width.
+nb::dlpack::dtype numpy_dtype(DType dtype) {
+  if (dtype == OD_STRING || bytes_of(dtype) == 0) {
+    fail(OD_INVALID_TYPE, "a ", dtype, " tensor cannot be viewed as a NumPy array");
+  }
+  // In the order of DTypeClass.
+  constexpr std::array kCodes{kDLBool, kDLInt, kDLUInt, kDLFloat, kDLComplex, kDLUInt};
+  const auto code = dtype == bfloat16 ? kDLUInt : kCodes[static_cast<size_t>(class_of(dtype))];
+  return {static_cast<uint8_t>(code), static_cast<uint8_t>(bits_of(dtype)), 1};
+}
+
+template <class... Access>
+nb::object view_as_array(const Tensor& tensor) {
+  const od_tensor& raw = *tensor.get();
+  const std::vector<size_t> sizes(raw.sizes, raw.sizes + raw.rank);
+  return nb::ndarray<nb::numpy, Access...>(raw.data, sizes.size(), sizes.data(), wrap(tensor),
+                                           raw.strides, numpy_dtype(raw.dtype))
+      .cast(nb::rv_policy::reference);
+}
+
+nb::object raw_array(const Tensor& tensor) {
+  require(!tensor.is_symbolic(), "a symbolic tensor has no data: run its graph");
+  const Tensor host = tensor.context().platform() == "cpu" ? tensor : tensor.to("cpu");
+  return is_read_only(host) ? view_as_array<nb::ro>(host) : view_as_array<>(host);
+}
+
+}  // namespace
+
+void define_exchange(nb::module_& module) {
+  add_method("__dlpack__", &to_dlpack, nb::kw_only(), nb::arg("stream").none() = nb::none(),
+             nb::arg("max_version") = nb::none(), nb::arg("dl_device") = nb::none(),
+             nb::arg("copy") = nb::none());
+  add_method("__dlpack_device__", &dlpack_device);
+  module.def("from_dlpack", &from_dlpack, nb::arg("source"),
+             "A tensor that shares the memory of an array, or of a DLPack capsule.");
+  module.def("raw_array", &raw_array);
+  module.def("empty", [](const std::vector<int64_t>& sizes, DType dtype) {
+    return Tensor::empty(sizes, dtype, eager_cpu());
+  });
+}
+
+}  // namespace opdock::python

@@ -1,0 +1,277 @@
+// `tensor[...]`, by NumPy's rules.
+#include "core/python/values.hpp"
+#include "opdock/operators.hpp"
+
+namespace opdock::python {
+namespace {
+
+enum class Kind : uint8_t { ellipsis, new_axis, slice, integer, indices, mask };
+
+struct Item {
+  Kind kind;
+  nb::object object;
+
+  int axes_used() const {
+    if (kind == Kind::mask) {
+      return tensor_in(object).rank();
+    }
+    return kind >= Kind::slice ? 1 : 0;
+  }
+};
+
+Item classify(nb::handle given) {
+  if (given.is(Py_Ellipsis)) {
+    return {Kind::ellipsis, {}};
+  }
+  if (given.is_none()) {
+    return {Kind::new_axis, {}};
+  }
+  if (PySlice_Check(given.ptr())) {
+    return {Kind::slice, nb::borrow(given)};
+  }
+  const bool is_ready = PyLong_CheckExact(given.ptr()) || is_tensor_object(given);
+  const nb::object object = is_ready ? nb::borrow(given) : array_function("as_index")(given);
+  if (!is_tensor_object(object)) {
+    return {Kind::integer, object};
+  }
+  const Tensor tensor = tensor_in(object);
+  if (tensor.dtype() == bool_) {
+    return {Kind::mask, object};
+  }
+  if (!is_integer(tensor.dtype())) {
+    fail(OD_INVALID_TYPE, "an index holds integers or bools, not ", tensor.dtype());
+  }
+  return {tensor.rank() == 0 ? Kind::integer : Kind::indices, object};
+}
+
+std::vector<Item> classify_all(nb::handle key) {
+  if (!PyTuple_Check(key.ptr())) {
+    return {classify(key)};
+  }
+  std::vector<Item> items;
+  items.reserve(nb::len(key));
+  for (const nb::handle given : nb::borrow<nb::tuple>(key)) {
+    items.push_back(classify(given));
+  }
+  if (std::ranges::count(items, Kind::ellipsis, &Item::kind) > 1) {
+    fail(OD_OUT_OF_RANGE, "an index has at most one ellipsis");
+  }
+  return items;
+}
+
+/// It borrows a tensor from `object`. An integer past 64 bits is clamped, as in Python's slices.
+Int to_int(nb::handle object) {
+  if (object.is_none()) {
+    return {};
+  }
+  if (is_tensor_object(object)) {
+    return Int(to_value(borrow_tensor(object)));
+  }
+  const int64_t integer = PyNumber_AsSsize_t(object.ptr(), nullptr);
+  if (integer == -1 && PyErr_Occurred() != nullptr) {
+    nb::raise_python_error();
+  }
+  return std::max(integer, -INT64_MAX);
+}
+
+Tensor slice(const Tensor& input, int axis, nb::handle object) {
+  const auto& parts = *reinterpret_cast<const PySliceObject*>(object.ptr());
+  return ops::slice_axis(input, axis, to_int(parts.start), to_int(parts.stop),
+                         parts.step == Py_None ? Int(1) : to_int(parts.step));
+}
+
+/// A key applied to a tensor: the view that its basic items select, and the indices still to
+/// gather.
+class Selection {
+ public:
+  Selection(const Tensor& input, std::span<const Item> items) : view_(input) {
+    int used = 0;
+    for (const Item& item : items) {
+      used += item.axes_used();
+    }
+    if (input.view().rank() != OD_UNKNOWN_RANK && used > input.rank()) {
+      fail(OD_OUT_OF_RANGE, "there are ", used, " indices for shape ", input.view().sizes());
+    }
+    bool after_gap = true;
+    for (const Item& item : items) {
+      runs_ += after_gap && item.kind >= Kind::integer ? 1 : 0;
+      after_gap = item.kind < Kind::integer;
+      apply(item, item.kind == Kind::ellipsis ? input.rank() - used : 0);
+    }
+  }
+
+  Tensor result() const {
+    if (indices_.empty()) {
+      return view_;
+    }
+    // The gathered axes go first if slices stand between the items that select them.
+    const int64_t place = runs_ > 1 ? 0 : axes_[0];
+    if (indices_.size() == 1 && place == axes_[0]) {
+      return ops::gather(view_, indices_[0], place);
+    }
+    Dims order = Dims::range(0, place).append(axes_);
+    for (const int64_t axis : Dims::range(place, view_.rank())) {
+      if (!axes_.contains(axis)) {
+        order.push_back(axis);
+      }
+    }
+    return ops::gather(merge(ops::transpose(view_, order), place, axes_.size()), flat_indices(),
+                       place);
+  }
+
+ private:
+  static Tensor merge(const Tensor& input, int64_t first, int count) {
+    if (count == 1) {
+      return input;
+    }
+    const Dims sizes = input.sizes();
+    return ops::reshape(input, sizes.slice(0, first)
+                                   .append(Dims{product(sizes.slice(first, first + count))})
+                                   .append(sizes.from(first + count)));
+  }
+
+  void apply(const Item& item, int skipped) {
+    switch (item.kind) {
+      case Kind::ellipsis:
+        axis_ += skipped;
+        break;
+      case Kind::new_axis:
+        view_ = ops::expand_dims(view_, axis_++);
+        break;
+      case Kind::slice:
+        view_ = slice(view_, axis_++, item.object);
+        break;
+      case Kind::integer:
+        view_ = ops::index_axis(view_, axis_, to_int(item.object));
+        break;
+      case Kind::indices:
+        add_indices(tensor_in(item.object));
+        break;
+      case Kind::mask:
+        add_mask(tensor_in(item.object));
+        break;
+    }
+  }
+
+  void add_indices(const Tensor& indices) {
+    const bool is_ready = indices.dtype() == int32 || indices.dtype() == int64;
+    // Capped, so that a huge unsigned index does not wrap to a valid negative one.
+    const Tensor capped = indices.dtype() == uint64 ? ops::minimum(indices, INT64_MAX) : indices;
+    indices_.push_back(is_ready ? indices : ops::cast(capped, int64));
+    axes_.push_back(axis_++);
+  }
+
+  void add_mask(const Tensor& mask) {
+    const Dims covered = view_.view().sizes().slice(axis_, axis_ + mask.rank());
+    if (mask.view().sizes() != covered) {
+      fail(OD_OUT_OF_RANGE, "the mask has shape ", mask.view().sizes(),
+           ", and the axes that it selects from have ", covered);
+    }
+    view_ = merge(view_, axis_, mask.rank());
+    add_indices(ops::squeeze(ops::argwhere(ops::reshape(mask, -1)), 1));
+  }
+
+  Tensor flat_indices() const {
+    Tensor flat;
+    for (int index = 0; index < axes_.size(); ++index) {
+      // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
+      const int64_t size = view_.size(axes_[index]);
+      const Tensor positions = Tensor::from(std::views::iota(int64_t{0}, size), {size});
+      const Tensor checked =
+          ops::gather(positions.to(view_.context().device()), indices_[index], 0);
+      flat = flat ? (flat * size) + checked : checked;
+    }
+    return flat;
+  }
+
+  Tensor view_;
+  int axis_ = 0;
+  int runs_ = 0;
+  Dims axes_;
+  std::vector<Tensor> indices_;
+};
+
+PyObject* get_item(PyObject* self, PyObject* key) {
+  return for_python([&] {
+    Tensor result = Selection(tensor_in(self), classify_all(key)).result();
+    raise_warnings();
+    return wrap(std::move(result)).release().ptr();
+  });
+}
+
+/// Iteration ends at the IndexError past the last row.
+PyObject* get_row(PyObject* self, Py_ssize_t index) {
+  return for_python(
+      [&] { return wrap(ops::index_axis(tensor_in(self), 0, index)).release().ptr(); });
+}
+
+void fill_masked(const Tensor& target, Tensor mask, const Operand& value) {
+  const Dims sizes = target.sizes();
+  if (mask.rank() > sizes.size() || mask.sizes() != sizes.slice(0, mask.rank())) {
+    fail(OD_OUT_OF_RANGE, "the mask has shape ", mask.sizes(), ", and the tensor has ", sizes);
+  }
+  mask = ops::reshape(mask, mask.sizes().append(Dims::filled(sizes.size() - mask.rank(), 1)));
+  const Tensor filler = value.tensor() ? ops::cast(value, target.dtype())
+                                       : ops::full({}, Scalar(value.value()), target.dtype());
+  ops::assign(target, ops::where(mask, filler, target));
+}
+
+void store(const Tensor& target, std::span<const Item> items, const Operand& value) {
+  const bool is_one_value = !value.tensor() || value.tensor().rank() == 0;
+  if (items.size() == 1 && items[0].kind == Kind::mask && is_one_value) {
+    fill_masked(target, tensor_in(items[0].object), value);
+  } else if (std::ranges::all_of(items,
+                                 [](const Item& item) { return item.kind <= Kind::integer; })) {
+    ops::assign(Selection(target, items).result(), value);
+  } else {
+    fail(OD_UNSUPPORTED,
+         "assignment takes integers, slices, None and ... as indices, or one mask "
+         "with a single value; it does not take lists or tensors of indices");
+  }
+}
+
+int set_item(PyObject* self, PyObject* key, PyObject* value) {
+  const auto body = [&] {
+    if (value == nullptr) {
+      fail(OD_INVALID_TYPE, "a tensor's elements cannot be deleted");
+    }
+    const Tensor target = tensor_in(self);
+    if (target.is_symbolic()) {
+      fail(OD_UNSUPPORTED, "a graph's values never change: make a new one, as with ops.where");
+    }
+    const bool is_sequence = PyList_Check(value) || PyTuple_Check(value);
+    const nb::object source =
+        is_sequence ? array_function("make")(nb::handle(value), target.dtype()) : nb::borrow(value);
+    Arguments arguments;
+    if (!arguments.set(0, source, OD_PARAM_OPERAND)) {
+      fail(OD_INVALID_TYPE, "a tensor cannot store this ", Py_TYPE(value)->tp_name);
+    }
+    store(target, classify_all(key), Operand(arguments.values()[0]));
+    raise_warnings();
+    return 0;
+  };
+  return for_python<int>(body, -1);
+}
+
+Py_ssize_t length(PyObject* self) {
+  const auto body = [&] {
+    const Tensor tensor = tensor_in(self);
+    if (tensor.rank() == 0) {
+      fail(OD_INVALID_TYPE, "a 0-d tensor has no length, and cannot be iterated");
+    }
+    return tensor.size(0);
+  };
+  return for_python<Py_ssize_t>(body, -1);
+}
+
+PyObject* iterate(PyObject* self) { return length(self) < 0 ? nullptr : PySeqIter_New(self); }
+
+}  // namespace
+
+std::vector<PyType_Slot> indexing_slots() {
+  return {slot(Py_mp_subscript, get_item), slot(Py_mp_ass_subscript, set_item),
+          slot(Py_mp_length, length),      slot(Py_sq_item, get_row),
+          slot(Py_sq_length, length),      slot(Py_tp_iter, iterate)};
+}
+
+}  // namespace opdock::python

@@ -1,0 +1,205 @@
+"""Between tensors and NumPy: making, reading and printing them."""
+
+from __future__ import annotations
+
+import importlib
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opdock import _core
+from opdock._core import DType, Tensor
+
+_cast = _core.bind_op("cast")
+_copy = _core.bind_op("copy")
+_reshape = _core.bind_op("reshape")
+_transpose = _core.bind_op("transpose")
+
+# The other dtypes are those of the ml_dtypes package.
+_NUMPY_DTYPES = {
+    dtype: np.dtype(dtype.name)
+    for dtype in DType
+    if dtype.value <= DType.complex128.value and dtype is not DType.bfloat16
+}
+_DTYPES = {own: dtype for dtype, own in _NUMPY_DTYPES.items()}
+_PYTHON_TYPES = {float: "float32", complex: "complex64"}
+_NARROWER = {DType.float64: DType.float32, DType.complex128: DType.complex64}
+
+
+def dtype_name(dtype: Any) -> str:
+    if isinstance(dtype, type) and dtype in _PYTHON_TYPES:
+        return _PYTHON_TYPES[dtype]
+    own = np.dtype(dtype)
+    return "string" if own.kind in "SUT" else own.name
+
+
+def _dtype_of(array: NDArray[Any]) -> DType:
+    if array.dtype.kind in "OSUT":
+        raise TypeError(f"a tensor is made of numbers of at most 64 bits, not of {array.dtype}")
+    return _DTYPES.get(array.dtype) or _core.as_dtype(array.dtype)
+
+
+def _holds_python_numbers(data: Any) -> bool:
+    while isinstance(data, list | tuple) and data:
+        data = data[0]
+    return not hasattr(data, "dtype") and not isinstance(data, memoryview)
+
+
+def _from_array(array: NDArray[Any], dtype: DType) -> Tensor:
+    result = _core.empty(array.shape, dtype)
+    np.copyto(asnumpy(result), array, casting="unsafe")
+    return result
+
+
+def make(data: Any, dtype: Any = None) -> Tensor:
+    """A tensor with a copy of `data`."""
+    wanted = None if dtype is None else _core.as_dtype(dtype)
+    if not hasattr(data, "__dlpack__") or isinstance(data, np.ndarray):
+        array = np.asarray(data)
+        own = _dtype_of(array)
+        if not _holds_python_numbers(data):
+            source = _from_array(array, own)
+        elif wanted is None:
+            source = _from_array(array, _NARROWER.get(own, own))
+        elif wanted in _NUMPY_DTYPES:
+            # Converted anew, so that a Python integer that does not fit is an error.
+            source = _from_array(np.asarray(data, _NUMPY_DTYPES[wanted]), wanted)
+        else:
+            source = _from_array(array, own)
+        return source if wanted in (None, source.dtype) else _cast(source, wanted)
+    return astype(_core.from_dlpack(data), wanted)
+
+
+def borrow(data: Any) -> Tensor:
+    """`data` as a tensor, without a copy where DLPack can describe it."""
+    if isinstance(data, np.ndarray):
+        shareable = data.dtype in _DTYPES and data.flags.aligned and data.flags.forc
+        return _core.from_dlpack(data) if shareable else make(data)
+    return _core.from_dlpack(data) if hasattr(data, "__dlpack__") else make(data)
+
+
+def simplify(value: Any) -> Any:
+    """An op's argument as a number, a tuple or a tensor; otherwise the argument itself."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if hasattr(value, "__dlpack__"):
+        return borrow(value)
+    if isinstance(value, range):
+        return tuple(value)
+    return operator.index(value) if hasattr(value, "__index__") else value
+
+
+def as_index(value: Any) -> Tensor | int:
+    if isinstance(value, list | tuple | range | bool | np.bool_):
+        array = np.asarray(value)
+        return borrow(array if array.size else array.astype(np.int64))
+    if hasattr(value, "__dlpack__") and not isinstance(value, np.generic):
+        return borrow(value)
+    if not hasattr(value, "__index__"):
+        raise TypeError(
+            "an index is made of integers, slices, None, ..., and lists or tensors of integers or "
+            f"bools, not of {type(value).__name__}"
+        )
+    return operator.index(value)
+
+
+def asnumpy(self: Tensor) -> NDArray[Any]:
+    """The elements as a NumPy array, which shares the memory of a CPU tensor."""
+    array = _core.raw_array(self)
+    if self.dtype in _NUMPY_DTYPES:
+        return array
+    name = "float8_e8m0fnu" if self.dtype is DType.float8_e8m0 else self.dtype.name
+    return array.view(getattr(importlib.import_module("ml_dtypes"), name))
+
+
+def _readable(tensor: Tensor) -> NDArray[Any]:
+    if tensor.dtype is DType.bfloat16:
+        # Its bits are the top half of a float32's. A cast would be recorded in an open graph.
+        bits = _core.raw_array(tensor).astype(np.uint32)
+        bits <<= 16
+        return bits.view(np.float32)
+    return asnumpy(tensor)
+
+
+def astype(self: Tensor, dtype: Any) -> Tensor:
+    """A copy with its elements in another dtype."""
+    keeps_dtype = dtype is None or _core.as_dtype(dtype) is self.dtype
+    result: Tensor = _copy(self) if keeps_dtype else _cast(self, dtype)
+    return result
+
+
+def copy(self: Tensor) -> Tensor:
+    """The same elements in new, contiguous memory."""
+    return astype(self, None)
+
+
+def reshape(self: Tensor, *shape: Any) -> Any:
+    """The same elements in a shape that is given as one sequence, or size by size."""
+    return _reshape(self, shape[0] if len(shape) == 1 else shape)
+
+
+def tolist(self: Tensor) -> Any:
+    """The elements as nested lists of Python numbers."""
+    return _readable(self).tolist()
+
+
+def item(self: Tensor) -> Any:
+    """The only element, as a Python number."""
+    array = _readable(self)
+    if array.size != 1:
+        raise ValueError(f"a tensor of shape {self.shape} is not one number")
+    return array.item()
+
+
+def _index(self: Tensor) -> int:
+    if self.ndim != 0 or "int" not in self.dtype.name:
+        raise TypeError("only a 0-d tensor of integers can stand for an index")
+    return int(item(self))
+
+
+def _array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    if copy is False and self.device != "cpu":
+        raise ValueError(f"a tensor on {self.device} cannot become an array without a copy")
+    return np.array(asnumpy(self), dtype, copy=copy)
+
+
+def _repr(self: Tensor) -> str:
+    prefix = f"{type(self).__name__}("
+    details = [f"dtype={self.dtype}"]
+    if self.is_symbolic or self.size == 0:
+        details.insert(0, f"shape={self.shape}")
+    if self.device != "cpu":
+        details.append(f"device={self.device!r}")
+    if self.is_symbolic:
+        contents = f"name={self.name!r}, op={self.op!r}"
+    elif self.dtype.bits < 8 or self.dtype is DType.string:
+        contents = f"shape={self.shape}"
+    else:
+        contents = np.array2string(_readable(self), separator=", ", prefix=prefix)
+    return f"{prefix}{contents}, {', '.join(details)})"
+
+
+def _format(self: Tensor, specification: str) -> str:
+    return format(item(self), specification) if specification else str(self)
+
+
+def add_methods() -> None:
+    """Gives `Tensor` the methods that are written here."""
+    methods = {
+        "T": property(lambda self: _transpose(self, range(self.ndim)[::-1])),
+        "__array__": _array,
+        "__bool__": lambda self: bool(item(self)),
+        "__complex__": lambda self: complex(item(self)),
+        "__contains__": lambda self, value: bool(asnumpy(self == value).any()),
+        "__float__": lambda self: float(item(self)),
+        "__format__": _format,
+        "__index__": _index,
+        "__int__": lambda self: int(item(self)),
+        "__reduce__": lambda self: (type(self), (asnumpy(self),), getattr(self, "__dict__", None)),
+        "__repr__": _repr,
+    }
+    methods |= {each.__name__: each for each in (asnumpy, astype, copy, item, reshape, tolist)}
+    for name, method in methods.items():
+        setattr(Tensor, name, method)

@@ -1,0 +1,33 @@
+"""Making tensors and parameters."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from opdock import _arrays, _core
+from opdock._core import Tensor
+
+_arrays.add_methods()
+
+
+def tensor(data: Any, dtype: Any = None) -> Tensor:
+    """A tensor with a copy of `data`.
+
+    Python floats give float32 and Python ints give int64. Arrays keep their dtype.
+    """
+    return _arrays.make(data, dtype)
+
+
+class Parameter(Tensor):
+    """A tensor that graphs read anew at each run, and store their writes to."""
+
+    _name: str | None
+
+    def __new__(cls, data: Any, dtype: Any = None, *, name: str | None = None) -> Parameter:
+        parameter = _core.as_parameter(cls, tensor(data, dtype))
+        parameter._name = name
+        return parameter
+
+    @property
+    def name(self) -> str | None:
+        return self._name

@@ -1,0 +1,148 @@
+#include "core/python/values.hpp"
+
+namespace opdock::python {
+namespace {
+
+constexpr int kMaxNesting = 8;
+
+od_value integer_value(nb::handle object) {
+  int overflow = 0;
+  const int64_t integer = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+  if (overflow == 0) {
+    return to_value(integer);
+  }
+  const uint64_t large = PyLong_AsUnsignedLongLong(object.ptr());
+  if (PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    fail(OD_OUT_OF_RANGE, "an integer does not fit 64 bits: pass a float");
+  }
+  return to_value(large);
+}
+
+std::string_view utf8(nb::handle string) {
+  Py_ssize_t size = 0;
+  const char* bytes = PyUnicode_AsUTF8AndSize(string.ptr(), &size);
+  if (bytes == nullptr) {
+    nb::raise_python_error();
+  }
+  return {bytes, static_cast<size_t>(size)};
+}
+
+nb::object borrowed_to_python(const od_value& value) {
+  switch (value.tag) {
+    case OD_TAG_TENSOR:
+      return wrap(Tensor::retain(value.as.tensor));
+    case OD_TAG_BOOL:
+      return nb::bool_(value.as.integer != 0);
+    case OD_TAG_INT:
+      return nb::int_(value.as.integer);
+    case OD_TAG_LIST: {
+      nb::list items;
+      for (const od_value& item : items_of(value)) {
+        items.append(borrowed_to_python(item));
+      }
+      return nb::tuple(items);
+    }
+    default:
+      return nb::none();
+  }
+}
+
+}  // namespace
+
+void define_dtypes(nb::module_& module) {
+  nb::enum_<DType> type(module, "DType", "The type of a tensor's elements.");
+  for (size_t code = OD_BOOL; code < kDTypes.size(); ++code) {
+    type.value(std::string(kDTypes[code].name).c_str(), static_cast<DType>(code));
+  }
+  type.def_prop_ro("bits", [](DType dtype) { return bits_of(dtype); });
+  type.def("__str__", [](DType dtype) { return decode(name_of(dtype)); });
+  type.def("__repr__",
+           [](DType dtype) { return decode(text("opdock.", dtype, dtype == bool_ ? "_" : "")); });
+  module.def("as_dtype", &to_dtype);
+}
+
+DType to_dtype(nb::handle object) {
+  DType dtype = OD_NO_DTYPE;
+  if (nb::try_cast(object, dtype, /*convert=*/false)) {
+    return dtype;
+  }
+  const nb::object name =
+      nb::isinstance<nb::str>(object) ? nb::borrow(object) : array_function("dtype_name")(object);
+  dtype = find_dtype(utf8(name));
+  if (!is_valid(dtype)) {
+    fail(OD_INVALID_TYPE, "opdock has no dtype \"", utf8(name), "\"");
+  }
+  return dtype;
+}
+
+nb::object to_python(const od_value& result) {
+  if (is_tensor(result)) [[likely]] {
+    return wrap(Tensor::adopt(result.as.tensor));
+  }
+  return borrowed_to_python(Value(result).get());
+}
+
+bool Arguments::convert_parameter(nb::handle object, od_parameter_type type, od_value& value) {
+  if (type == OD_PARAM_DTYPE && !object.is_none()) {
+    value = to_value(to_dtype(object));
+    return true;
+  }
+  if (!convert(object, value, 0)) {
+    return false;
+  }
+  if (type == OD_PARAM_SHAPE) {
+    for (const od_value& size : value.tag == OD_TAG_LIST ? items_of(value) : std::span(&value, 1)) {
+      work_ *= size.tag == OD_TAG_INT ? static_cast<double>(size.as.integer) : 1;
+    }
+  }
+  return true;
+}
+
+bool Arguments::convert(nb::handle object, od_value& value, int depth) {
+  PyObject* raw = object.ptr();
+  if (PyBool_Check(raw)) {
+    value = to_value(raw == Py_True);
+  } else if (PyLong_Check(raw)) {
+    value = integer_value(object);
+  } else if (PyTuple_Check(raw)) {
+    return convert_items(object, value, depth);
+  } else if (PyList_Check(raw)) {
+    // A copy, because another thread may change the list once the GIL is released.
+    return convert_items(temporaries_.emplace_front(nb::tuple(object)), value, depth);
+  } else if (PyUnicode_Check(raw)) {
+    value = to_value(utf8(object));
+  } else if (object.is_none()) {
+    value = kNone;
+  } else if (PyFloat_Check(raw)) {
+    value = to_value(PyFloat_AS_DOUBLE(raw));
+  } else if (is_tensor_object(object)) {
+    value = note_tensor(object);
+  } else if (PyComplex_Check(raw)) {
+    value = to_value(std::complex(PyComplex_RealAsDouble(raw), PyComplex_ImagAsDouble(raw)));
+  } else {
+    const nb::handle simpler = temporaries_.emplace_front(array_function("simplify")(object));
+    return !simpler.is(object) && depth < kMaxNesting && convert(simpler, value, depth + 1);
+  }
+  return true;
+}
+
+bool Arguments::convert_items(nb::handle tuple, od_value& value, int depth) {
+  require(depth < kMaxNesting, "an argument is nested more than ", kMaxNesting, " levels deep");
+  const size_t count = PyTuple_GET_SIZE(tuple.ptr());
+  std::span<od_value> items;
+  if (count <= items_.size() - item_count_) {
+    items = std::span(items_).subspan(std::exchange(item_count_, item_count_ + count), count);
+  } else {
+    items = long_lists_.emplace_front(count);
+  }
+  for (size_t index = 0; index < count; ++index) {
+    if (!convert(PyTuple_GET_ITEM(tuple.ptr(), index), items[index], depth + 1)) {
+      return false;
+    }
+  }
+  value = to_value(items);
+  return true;
+}
+
+}  // namespace opdock::python

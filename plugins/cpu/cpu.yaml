@@ -6,3 +6,51 @@ kernels:
     platforms: [cpu]
     dtypes: [bool, numbers]
     priority: 10
+  - ops: [map]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [strided, broadcast, overlapping]
+    functions: [all]
+  - ops: [reduce]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [strided, broadcast, empty]
+    functions: [all]
+  - ops: [arg_reduce]
+    platforms: [cpu]
+    dtypes: [bool, reals]
+    priority: 10
+    takes: [strided, broadcast]
+  - ops: [copy]
+    platforms: [cpu]
+    dtypes: [bool, numbers, float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, float8_e8m0, string]
+    priority: 10
+    takes: [strided, broadcast]
+  - ops: [cat, gather]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [strided, broadcast, empty]
+  - ops: [argwhere]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [empty]
+  - ops: [stable_sort]
+    platforms: [cpu]
+    dtypes: [bool, reals]
+    priority: 10
+  - ops: [softmax]
+    platforms: [cpu]
+    dtypes: [floats]
+    priority: 10
+    limits: [is_none(dtype) or dtype == dtype(input)]
+  - ops: [layer_norm]
+    platforms: [cpu]
+    dtypes: [floats]
+    priority: 10
+    limits:
+      - is_none(weight) or dtype(weight) == dtype(input)
+      - is_none(bias) or dtype(bias) == dtype(input)

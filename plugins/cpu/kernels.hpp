@@ -5,6 +5,14 @@
 
 namespace opdock::cpu {
 
+void add_argwhere(Kernels& kernels);
+void add_copy(Kernels& kernels);
 void add_fill(Kernels& kernels);
+void add_gather(Kernels& kernels);
+void add_layer_norm(Kernels& kernels);
+void add_map(Kernels& kernels);
+void add_reduce(Kernels& kernels);
+void add_softmax(Kernels& kernels);
+void add_stable_sort(Kernels& kernels);
 
 }  // namespace opdock::cpu

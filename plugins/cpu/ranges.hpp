@@ -9,6 +9,14 @@ namespace opdock::cpu {
 
 constexpr int64_t divide_up(int64_t count, int64_t step) { return (count + step - 1) / step; }
 
+/// Load balancing needs no more than this.
+inline constexpr int64_t kMostTasks = 256;
+
+/// A multiple of `grain` that cuts `count` into at most `kMostTasks` ranges.
+constexpr int64_t coarse_grain(int64_t count, int64_t grain) {
+  return count <= grain * kMostTasks ? grain : divide_up(count, grain * kMostTasks) * grain;
+}
+
 /// Runs `body(first, last, worker)` over [0, count) in ranges of `grain`. The ranges do not depend
 /// on the thread count, and so neither does a result.
 template <class Body>

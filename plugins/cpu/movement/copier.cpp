@@ -1,0 +1,42 @@
+#include "plugins/cpu/movement/copier.hpp"
+
+#include "plugins/cpu/ranges.hpp"
+
+namespace opdock::cpu {
+namespace {
+
+constexpr int64_t kBytesPerTile = 32 << 10;
+
+Tiling tile_copy(const Dims& sizes, int64_t bytes, const Dims& from, const Dims& to) {
+  Nest nest(sizes);
+  nest.add(bytes, to);
+  nest.add(bytes, from);
+  return Tiling::along_output(std::move(nest), kBytesPerTile / bytes);
+}
+
+}  // namespace
+
+Copier::Copier(const Dims& sizes, int64_t element_bytes, const Dims& source_strides,
+               const Dims& target_strides)
+    : tiling_(tile_copy(sizes, element_bytes, source_strides, target_strides)),
+      from_(tiling_.steps(1)),
+      to_(tiling_.steps(0)),
+      copy_(find_plane_copy(element_bytes, from_, to_)),
+      tiles_per_task_(coarse_grain(
+          tiling_.count(), divide_up(kBytesPerTask, tiling_.tile_elements() * element_bytes))) {}
+
+void Copier::run_tiles(const void* source, void* target, int64_t first, int64_t last) const {
+  Tile start;
+  start.data[0] = static_cast<std::byte*>(target);
+  start.data[1] = static_cast<std::byte*>(const_cast<void*>(source));
+  tiling_.for_tiles(start, first, last, [&](const Tile& tile) {
+    copy_(tile.data[1], from_, tile.data[0], to_, tile.rows, tile.columns);
+  });
+}
+
+void Copier::run(const Call& call, const void* source, void* target) const {
+  for_ranges(call, tile_count(), tiles_per_task_,
+             [&](int64_t first, int64_t last, int) { run_tiles(source, target, first, last); });
+}
+
+}  // namespace opdock::cpu

@@ -1,0 +1,33 @@
+// Copying a tensor between any two layouts.
+#pragma once
+
+#include "opdock/plugin.hpp"
+#include "plugins/cpu/movement/plane.hpp"
+
+namespace opdock::cpu {
+
+/// The bytes that are worth a task of their own to move.
+inline constexpr int64_t kBytesPerTask = 64 << 10;
+
+class Copier {
+ public:
+  /// Strides are in elements. No size may be 0.
+  Copier(const Dims& sizes, int64_t element_bytes, const Dims& source_strides,
+         const Dims& target_strides);
+
+  int64_t tile_count() const { return tiling_.count(); }
+
+  /// Copies the tiles in [first, last) on this thread.
+  void run_tiles(const void* source, void* target, int64_t first, int64_t last) const;
+  /// Copies everything, on the call's threads.
+  void run(const Call& call, const void* source, void* target) const;
+
+ private:
+  Tiling tiling_;
+  Steps from_;
+  Steps to_;
+  PlaneCopy copy_;
+  int64_t tiles_per_task_;
+};
+
+}  // namespace opdock::cpu

@@ -1,1 +1,4 @@
 add_subdirectory(opgen)
+if(TARGET opdock)
+  add_subdirectory(cli)
+endif()

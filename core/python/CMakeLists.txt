@@ -10,7 +10,7 @@ nanobind_add_module(opdock_python NOMINSIZE NB_SUPPRESS_WARNINGS
   errors.cpp exchange.cpp functions.cpp indexing.cpp module.cpp operators.cpp tensor_object.cpp
   values.cpp)
 target_include_directories(opdock_python PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(opdock_python PRIVATE $<IF:$<TARGET_EXISTS:opdock>,opdock,opdock_cpp_headers> dlpack::dlpack)
+target_link_libraries(opdock_python PRIVATE opdock_onnx dlpack::dlpack)
 set_target_properties(opdock_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(GLOB sources CONFIGURE_DEPENDS opdock/*.py opdock/*.pyi opdock/py.typed)

@@ -3,8 +3,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
+
 #include "core/python/values.hpp"
 #include "opdock/graph.hpp"
+#include "opdock/onnx.h"
 #include "opdock/runtime.hpp"
 
 namespace opdock::python {
@@ -114,6 +117,29 @@ void define_graphs(nb::module_& module) {
       .def("run", &run, nb::arg("inputs"), nb::arg("steps").none());
 }
 
+void import_onnx_file(const Graph& graph, const nb::bytes& path) {
+  const char* name = path.c_str();
+  require(std::strlen(name) == path.size(), "the path holds a null byte");
+  try {
+    const nb::gil_scoped_release unlocked;
+    check(od_onnx_import_file(graph.root().get(), name));
+  } catch (const Error& error) {
+    if (error.code() != OD_NOT_FOUND) {
+      throw;
+    }
+    PyErr_SetObject(PyExc_FileNotFoundError, decode(error.what()).ptr());
+    nb::raise_python_error();
+  }
+}
+
+void define_onnx(nb::module_& module) {
+  module.attr("newest_onnx_opset") = OD_ONNX_NEWEST_OPSET;
+  module.def("import_onnx_file", &import_onnx_file);
+  module.def("import_onnx_bytes", [](const Graph& graph, const nb::bytes& bytes) {
+    check(od_onnx_import_bytes(graph.root().get(), bytes.data(), bytes.size()));
+  });
+}
+
 }  // namespace
 }  // namespace opdock::python
 
@@ -130,4 +156,5 @@ NB_MODULE(_core, module) {
   python::define_functions(module);
   python::define_contexts(module);
   python::define_graphs(module);
+  python::define_onnx(module);
 }

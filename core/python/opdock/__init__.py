@@ -1,6 +1,6 @@
 """An operator runtime: tensors, a catalog of ops, graphs and an ONNX backend."""
 
-from opdock import _core, ops
+from opdock import _core, onnx, ops
 from opdock._core import DType, Tensor, from_dlpack
 from opdock.errors import (
     AccuracyWarning,
@@ -69,6 +69,7 @@ __all__ = [
     "int16",
     "int32",
     "int64",
+    "onnx",
     "ops",
     "plugins",
     "set_num_threads",

@@ -1,0 +1,198 @@
+// Arithmetic, comparisons, casts and activations.
+#include "core/onnx/lowerings/lowering.hpp"
+#include "core/onnx/weights.hpp"
+
+namespace opdock::onnx {
+namespace {
+
+template <auto kOp>
+Tensor unary(Node& node) {
+  return kOp(node.input(0));
+}
+
+template <auto kOp>
+Tensor binary(Node& node) {
+  return kOp(node.input(0), node.input(1));
+}
+
+template <auto kOp>
+Tensor folded(Node& node) {
+  Tensor result = node.input(0);
+  for (const Tensor& next : std::span(node.inputs()).subspan(1)) {
+    result = kOp(result, next);
+  }
+  return result;
+}
+
+DType known_dtype(Node& node, size_t input) { return node.input(input).view().dtype(); }
+
+Tensor divide(Node& node) {
+  const bool on_floats = is_floating(known_dtype(node, 0)) || is_floating(known_dtype(node, 1));
+  return on_floats ? node.input(0) / node.input(1) : binary<ops::onnx_div>(node);
+}
+
+Tensor power(Node& node) {
+  const bool alike = is_valid(known_dtype(node, 0)) && known_dtype(node, 0) == known_dtype(node, 1);
+  return alike ? binary<ops::pow>(node) : binary<ops::onnx_pow>(node);
+}
+
+/// These say how to round to the 8-bit floats, which `to_dtype` refuses.
+void skip_float8_rounding(Node& node) {
+  node.skip("saturate");
+  node.skip("round_mode");
+}
+
+Tensor cast(Node& node) {
+  skip_float8_rounding(node);
+  const DType dtype = to_dtype(node.integer("to"));
+  return known_dtype(node, 0) == dtype ? node.input(0) : ops::cast(node.input(0), dtype);
+}
+
+Tensor cast_like(Node& node) {
+  skip_float8_rounding(node);
+  return binary<ops::onnx_cast_like>(node);
+}
+
+Tensor clamp(const Tensor& input, const Operand& low, const Operand& high) {
+  const Tensor raised = low ? ops::maximum(input, low) : input;
+  return high ? ops::minimum(raised, high) : raised;
+}
+
+Tensor clip_by_attributes(Node& node) {
+  const auto bound = [&](const char* name) {
+    return node.has(name) ? Operand(node.real(name)) : Operand();
+  };
+  return clamp(node.input(0), bound("min"), bound("max"));
+}
+
+Tensor clip(Node& node) {
+  return clamp(node.input(0), node.optional_input(1), node.optional_input(2));
+}
+
+Tensor dropout(Node& node) {
+  const Tensor training = node.optional_input(2);
+  if (training && (training.is_symbolic() || training.item<bool>())) {
+    refuse("training_mode");
+  }
+  node.skip("ratio");
+  node.skip("seed");
+  if (node.wants(1)) {
+    const Tensor kept = ops::full(ops::dyn_shape(node.input(0)), true);
+    node.set_output(1, node.opset() >= 10 ? kept : ops::onnx_cast_like(kept, node.input(0)));
+  }
+  return node.input(0);
+}
+
+Tensor gelu(Node& node) {
+  const std::string_view approximate = node.string("approximate", "none");
+  if (approximate != "none" && approximate != "tanh") {
+    refuse("approximate ", approximate);
+  }
+  return ops::gelu(node.input(0),
+                   approximate == "tanh" ? GeluApproximation::tanh : GeluApproximation::none);
+}
+
+Tensor is_infinite(Node& node) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  // Nothing equals NaN.
+  constexpr double kNever = std::numeric_limits<double>::quiet_NaN();
+  return ops::logical_or(
+      ops::equal(node.input(0), node.flag("detect_positive", true) ? kInfinity : kNever),
+      ops::equal(node.input(0), node.flag("detect_negative", true) ? -kInfinity : kNever));
+}
+
+Tensor celu(Node& node) {
+  const double alpha = node.real("alpha", 1);
+  return ops::where(node.input(0) < 0, ops::onnx_elu(node.input(0) / alpha, alpha), node.input(0));
+}
+
+Tensor shrink(Node& node) {
+  const Tensor& input = node.input(0);
+  const double bias = node.real("bias", 0);
+  const double limit = node.real("lambd", 0.5F);
+  return ops::onnx_cast_like(
+      ops::where(input < -limit, input + bias, ops::where(input > limit, input - bias, 0)), input);
+}
+
+constexpr auto kLowerings = std::to_array<Lowering>({
+    {"Abs", 1, unary<ops::abs>},
+    {"Add", 1, binary<ops::add>},
+    {"And", 1, binary<ops::logical_and>},
+    {"Cast", 6, cast},
+    {"CastLike", 15, cast_like},
+    {"Ceil", 1, unary<ops::ceil>},
+    {"Celu", 12, celu},
+    {"Clip", 1, clip_by_attributes},
+    {"Clip", 11, clip},
+    {"Div", 1, divide},
+    {"Dropout", 7, dropout},
+    {"Elu", 1, [](Node& node) { return ops::onnx_elu(node.input(0), node.real("alpha", 1)); }},
+    {"Equal", 1, binary<ops::equal>},
+    {"Erf", 9, unary<ops::erf>},
+    {"Exp", 1, unary<ops::exp>},
+    {"Floor", 1, unary<ops::floor>},
+    {"Gelu", 20, gelu},
+    {"Greater", 1, binary<ops::greater>},
+    {"GreaterOrEqual", 12, binary<ops::greater_equal>},
+    {"HardSigmoid", 1,
+     [](Node& node) {
+       return ops::onnx_hard_sigmoid(node.input(0), node.real("alpha", 0.2F),
+                                     node.real("beta", 0.5F));
+     }},
+    {"HardSwish", 14,
+     [](Node& node) {
+       return node.input(0) * ops::onnx_hard_sigmoid(node.input(0), 1.0 / 6, 0.5);
+     }},
+    {"Identity", 1, [](Node& node) { return node.input(0); }},
+    {"IsInf", 10, is_infinite},
+    {"IsNaN", 9, unary<ops::isnan>},
+    {"LeakyRelu", 1,
+     [](Node& node) { return ops::onnx_prelu(node.input(0), node.real("alpha", 0.01F)); }},
+    {"Less", 1, binary<ops::less>},
+    {"LessOrEqual", 12, binary<ops::less_equal>},
+    {"Log", 1, unary<ops::log>},
+    {"Max", 1, folded<ops::maximum>},
+    {"Mean", 1, [](Node& node) { return folded<ops::add>(node) / node.inputs().size(); }},
+    {"Min", 1, folded<ops::minimum>},
+    {"Mish", 18,
+     [](Node& node) { return node.input(0) * ops::tanh(ops::onnx_softplus(node.input(0))); }},
+    {"Mul", 1, binary<ops::mul>},
+    {"Neg", 1, unary<ops::neg>},
+    {"Not", 1, unary<ops::logical_not>},
+    {"Or", 1, binary<ops::logical_or>},
+    {"PRelu", 7, binary<ops::onnx_prelu>},
+    {"Pow", 1, power},
+    {"Reciprocal", 1, unary<ops::reciprocal>},
+    {"Relu", 1, [](Node& node) { return ops::relu(node.input(0)); }},
+    {"Selu", 6,
+     [](Node& node) {
+       return node.real("gamma", 1.05070102F) *
+              ops::onnx_elu(node.input(0), node.real("alpha", 1.67326319F));
+     }},
+    {"Shrink", 9, shrink},
+    {"Sigmoid", 1, unary<ops::sigmoid>},
+    {"Sign", 9, unary<ops::onnx_sign>},
+    {"Softplus", 1, unary<ops::onnx_softplus>},
+    {"Softsign", 1, [](Node& node) { return node.input(0) / (1 + ops::abs(node.input(0))); }},
+    {"Sqrt", 1, unary<ops::sqrt>},
+    {"Sub", 1, binary<ops::sub>},
+    {"Sum", 1, folded<ops::add>},
+    {"Swish", 24,
+     [](Node& node) {
+       return node.input(0) * ops::sigmoid(node.real("alpha", 1) * node.input(0));
+     }},
+    {"Tanh", 1, unary<ops::tanh>},
+    {"ThresholdedRelu", 10,
+     [](Node& node) {
+       return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0));
+     }},
+    {"Where", 9,
+     [](Node& node) { return ops::where(node.input(0), node.input(1), node.input(2)); }},
+    {"Xor", 1, binary<ops::ne>},
+});
+
+}  // namespace
+
+std::span<const Lowering> elementwise_lowerings() { return kLowerings; }
+
+}  // namespace opdock::onnx

@@ -1,0 +1,166 @@
+// Matrix products, convolution, pooling and normalisation.
+#include "core/onnx/lowerings/lowering.hpp"
+#include "core/onnx/weights.hpp"
+
+namespace opdock::onnx {
+namespace {
+
+/// The attributes that convolution and pooling share. A list of one integer serves every axis.
+struct Windows {
+  Dims stride{1};
+  Dims dilation{1};
+  Dims pad_begin{0};
+  Dims pad_end{0};
+  bool same = false;  // The padding depends on the input's sizes.
+  bool extra_first = false;
+
+  explicit Windows(Node& node) {
+    if (node.has("strides")) {
+      stride = node.integers("strides");
+    }
+    if (node.has("dilations")) {
+      dilation = node.integers("dilations");
+    }
+    const std::string_view automatic = node.string("auto_pad", "NOTSET");
+    extra_first = automatic == "SAME_LOWER";
+    same = extra_first || automatic == "SAME_UPPER";
+    const bool is_explicit = automatic == "NOTSET" || automatic.empty();
+    if (!same && !is_explicit && automatic != "VALID") {
+      refuse("auto_pad ", automatic);
+    }
+    if (node.has("pads")) {
+      const Dims pads = node.integers("pads");
+      require(is_explicit || pads == Dims::filled(pads.size(), 0), "it has both pads and auto_pad");
+      require(pads.size() % 2 == 0, "pads ", pads, " needs two entries for each axis");
+      pad_begin = pads.slice(0, pads.size() / 2);
+      pad_end = pads.from(pads.size() / 2);
+    }
+  }
+};
+
+Tensor convolution(Node& node) {
+  const Windows windows(node);
+  const Tensor& weight = node.input(1);
+  if (node.has("kernel_shape")) {
+    const Dims window = node.integers("kernel_shape");
+    const Dims sizes = weight.view().sizes();
+    require(sizes.size() < 2 || sizes.contains(kUnknown) || sizes.from(2) == window,
+            "kernel_shape is ", window, ", and the weight is ", sizes);
+  }
+  const int64_t groups = node.integer("group", 1);
+  if (windows.same) {
+    return ops::onnx_same_conv(node.input(0), weight, node.optional_input(2), windows.stride,
+                               windows.dilation, groups, windows.extra_first);
+  }
+  return ops::conv(node.input(0), weight, node.optional_input(2), windows.stride, windows.pad_begin,
+                   windows.pad_end, windows.dilation, groups);
+}
+
+template <PoolMode kMode>
+Tensor pool(Node& node) {
+  const Windows windows(node);
+  const Dims window = node.integers("kernel_shape");
+  const bool ceil_mode = node.flag("ceil_mode", false);
+  const bool count_padding = node.flag("count_include_pad", false);
+  // It orders the indices, which are refused.
+  node.skip("storage_order");
+  if (windows.same) {
+    return ops::onnx_same_pool(node.input(0), kMode, window, windows.stride, windows.dilation,
+                               count_padding, windows.extra_first);
+  }
+  return std::get<0>(ops::pool(node.input(0), kMode, window, windows.stride, windows.pad_begin,
+                               windows.pad_end, windows.dilation, ceil_mode, count_padding));
+}
+
+Tensor general_product(Node& node) {
+  const auto matrix = [&](size_t index, const char* transposed) {
+    const int rank = node.input(index).view().rank();
+    require(rank == 2 || rank == OD_UNKNOWN_RANK, "input ", index,
+            " is not a matrix: its shape is ", node.input(index).view().sizes());
+    return node.flag(transposed, false) ? ops::transpose(node.input(index), {1, 0})
+                                        : node.input(index);
+  };
+  const auto scaled = [](const Tensor& term, double factor) {
+    return factor == 1 ? term : term * factor;
+  };
+  const double alpha = node.real("alpha", 1);
+  const double beta = node.real("beta", 1);
+  Tensor result = scaled(ops::matmul(matrix(0, "transA"), matrix(1, "transB")), alpha);
+  if (const Tensor bias = node.optional_input(2); bias && beta != 0) {
+    result = result + scaled(bias, beta);
+  }
+  return alpha == 1 && beta == 1 ? result : ops::onnx_cast_like(result, node.input(0));
+}
+
+double epsilon(Node& node) { return node.real("epsilon", 1e-5F); }
+
+/// The statistics are kept in float32, or in the input's dtype if that is wider.
+void check_stash_type(Node& node) {
+  if (const DType dtype = to_dtype(node.integer("stash_type", 1)); dtype != float32) {
+    refuse("stash_type ", dtype);
+  }
+}
+
+Tensor batch_norm(Node& node) {
+  if (node.flag("training_mode", false) || node.output_count() > 1) {
+    refuse("training_mode");
+  }
+  if (!node.flag("spatial", true)) {
+    refuse("spatial 0");
+  }
+  node.skip("momentum");
+  return ops::onnx_batch_norm(node.input(0), node.input(1), node.input(2), node.input(3),
+                              node.input(4), epsilon(node));
+}
+
+Tensor layer_norm(Node& node) {
+  check_stash_type(node);
+  const int64_t axis = node.integer("axis", -1);
+  if (node.wants(1) || node.wants(2)) {
+    const auto [mean, inverse_deviation] = ops::onnx_moments(node.input(0), axis, epsilon(node));
+    node.set_output(1, mean);
+    if (node.wants(2)) {
+      node.set_output(2, inverse_deviation);
+    }
+  }
+  return ops::onnx_layer_norm(node.input(0), node.input(1), node.optional_input(2), axis,
+                              epsilon(node));
+}
+
+Tensor rms_norm(Node& node) {
+  check_stash_type(node);
+  return ops::onnx_rms_norm(node.input(0), node.input(1), node.integer("axis", -1), epsilon(node));
+}
+
+Tensor group_norm(Node& node) {
+  check_stash_type(node);
+  return ops::onnx_group_norm(node.input(0), node.input(1), node.input(2), epsilon(node),
+                              node.integer("num_groups"));
+}
+
+Tensor instance_norm(Node& node) {
+  return ops::onnx_group_norm(node.input(0), node.input(1), node.input(2), epsilon(node));
+}
+
+constexpr auto kLowerings = std::to_array<Lowering>({
+    {"AveragePool", 1, pool<PoolMode::mean>},
+    {"BatchNormalization", 7, batch_norm},
+    {"Conv", 1, convolution},
+    {"Gemm", 7, general_product},
+    {"GlobalAveragePool", 1,
+     [](Node& node) { return ops::onnx_global_pool(node.input(0), PoolMode::mean); }},
+    {"GlobalMaxPool", 1,
+     [](Node& node) { return ops::onnx_global_pool(node.input(0), PoolMode::max); }},
+    {"GroupNormalization", 21, group_norm},
+    {"InstanceNormalization", 1, instance_norm},
+    {"LayerNormalization", 17, layer_norm},
+    {"MatMul", 1, [](Node& node) { return ops::matmul(node.input(0), node.input(1)); }},
+    {"MaxPool", 1, pool<PoolMode::max>},
+    {"RMSNormalization", 23, rms_norm},
+});
+
+}  // namespace
+
+std::span<const Lowering> layer_lowerings() { return kLowerings; }
+
+}  // namespace opdock::onnx

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+
+#include "core/onnx/mapped_file.hpp"
+#include "opdock/tensor.hpp"
+
+struct onnx_TensorProto;
+
+namespace opdock::onnx {
+
+/// The dtype for a `TensorProto.DataType`. It throws OD_UNSUPPORTED for one that no op computes in.
+DType to_dtype(int64_t code);
+
+/// Makes constants of a model's tensors.
+class Weights {
+ public:
+  /// `path` is empty for a model that is not a file.
+  Weights(Context cpu, Bytes model, std::filesystem::path path)
+      : cpu_(cpu), model_(std::move(model)), path_(std::move(path)) {}
+
+  Tensor read(const onnx_TensorProto* proto);
+
+ private:
+  Tensor from_bytes(const Bytes& bytes, const Dims& sizes, DType dtype) const;
+  Tensor from_fields(const onnx_TensorProto* proto, const Dims& sizes, DType dtype) const;
+  Bytes external_bytes(const onnx_TensorProto* proto, size_t expected);
+  const Bytes& external_file(const std::filesystem::path& location);
+
+  Context cpu_;
+  Bytes model_;
+  std::filesystem::path path_;
+  std::map<std::filesystem::path, Bytes> files_;
+};
+
+}  // namespace opdock::onnx

@@ -1,0 +1,67 @@
+- name: onnx_slice
+  summary: A view that slices several axes.
+  args:
+    input: tensor
+    starts: ints
+    ends: ints
+    axes: {type: ints, default: null}
+    steps: {type: ints, default: null}
+  returns: tensor
+  dtypes: [all]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], starts: [1], ends: [2]}]
+
+- name: onnx_split
+  summary: One of the `count` parts of an axis. Without `sizes`, only the last may be shorter.
+  args:
+    input: tensor
+    axis: axis
+    count: {type: int, min: 1}
+    index: {type: int, min: 0}
+    sizes: {type: ints, min: 0, default: null}
+  returns: tensor
+  dtypes: [all]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], axis: 1, count: 3, index: 1}]
+
+- name: onnx_pad
+  summary: The input with cells added at the ends of some axes, or removed where a count is negative.
+  args:
+    input: tensor
+    pads: {type: ints, doc: "The count before each axis, then the count after each."}
+    mode: {type: enum, name: OnnxPadMode, choices: [constant, edge, reflect, wrap], default: constant}
+    value: {type: tensor, default: null}
+    axes: {type: ints, default: null}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], pads: [1, 0, 0, 2]}]
+
+- name: onnx_gather_elements
+  summary: For each index, the element at its own position with one axis replaced by the index.
+  args:
+    input: tensor
+    indices: {type: tensor, one_of: [int32, int64], promote: false}
+    axis: axis
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], indices: [2, 2], axis: 1}]
+
+- name: onnx_range
+  summary: The int64 numbers from `start` by `step`, up to `stop` and without it.
+  args: {start: int, stop: int, step: int}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{start: 0, stop: 4, step: 1}]
+
+- name: onnx_trilu
+  summary: The upper or lower triangle of each matrix from one diagonal on, with zeros elsewhere.
+  args: {input: tensor, diagonal: int, upper: bool}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], diagonal: 0, upper: true}]

@@ -1,0 +1,60 @@
+- name: onnx_batch_norm
+  summary: Each channel normalised by given statistics, then scaled and shifted.
+  args:
+    input: tensor
+    scale: tensor
+    bias: tensor
+    mean: tensor
+    variance: tensor
+    epsilon: float
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], scale: [3], bias: [3], mean: [3], variance: [3], epsilon: 0.001}]
+
+- name: onnx_group_norm
+  summary: Each group of channels of each sample normalised, then each channel scaled and shifted.
+  args:
+    input: tensor
+    scale: tensor
+    bias: tensor
+    epsilon: float
+    groups: {type: int, min: 1, default: null, doc: One for each channel if none is given.}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3, 4], scale: [3], bias: [3], epsilon: 0.001}]
+
+- name: onnx_layer_norm
+  summary: A layer_norm over the axes from `axis` on, whose scale and bias broadcast.
+  args:
+    input: tensor
+    scale: tensor
+    bias: {type: tensor, default: null}
+    axis: {type: axis, default: -1}
+    epsilon: {type: float, default: 1e-05}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], scale: [3]}]
+
+- name: onnx_moments
+  summary: The float32 mean and 1 / sqrt(variance + epsilon) over the axes from `axis` on.
+  args: {input: tensor, axis: axis, epsilon: float}
+  returns: {mean: tensor, inverse_deviation: tensor}
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], axis: 1, epsilon: 0.001}]
+
+- name: onnx_rms_norm
+  summary: The input over its root mean square on the axes from `axis` on, scaled, in the scale's dtype.
+  args: {input: tensor, scale: tensor, axis: axis, epsilon: float}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], scale: [3], axis: 1, epsilon: 0.001}]

@@ -1,0 +1,42 @@
+- name: onnx_same_conv
+  summary: A convolution that is padded to give ceil(size / stride) outputs.
+  args:
+    input: tensor
+    weight: tensor
+    bias: {type: tensor, default: null}
+    stride: {type: ints, length: spatial, min: 1, default: 1}
+    dilation: {type: ints, length: spatial, min: 1, default: 1}
+    groups: {type: int, min: 1, default: 1}
+    extra_first: {type: bool, default: false, doc: An odd cell of padding goes before the input.}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 3, 8, 8], weight: [4, 3, 3, 3]}]
+
+- name: onnx_same_pool
+  summary: A pooling that is padded to give ceil(size / stride) outputs.
+  args:
+    input: tensor
+    mode: {type: enum, name: PoolMode, choices: [max, mean]}
+    window: {type: ints, length: spatial, min: 1}
+    stride: {type: ints, length: spatial, min: 1, default: 1}
+    dilation: {type: ints, length: spatial, min: 1, default: 1}
+    count_padding: {type: bool, default: false}
+    extra_first: {type: bool, default: false, doc: An odd cell of padding goes before the input.}
+  returns: tensor
+  dtypes: [reals]
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 2, 4, 4], mode: max, window: 2}]
+
+- name: onnx_global_pool
+  summary: The maximum or the mean over all spatial axes, which keep size 1.
+  args:
+    input: tensor
+    mode: {type: enum, name: PoolMode, choices: [max, mean]}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 2, 4, 4], mode: mean}]

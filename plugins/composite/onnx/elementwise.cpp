@@ -1,0 +1,20 @@
+#include "composites.hpp"
+#include "plugins/composite/conversions.hpp"
+
+namespace opdock::composites {
+
+Tensor onnx_div(const Tensor& input, const Tensor& other) {
+  return is_integer(input.dtype()) ? ops::truncate_div(input, other) : input / other;
+}
+
+Tensor onnx_pow(const Tensor& input, const Tensor& exponent) {
+  if (is_integer(input.dtype()) && is_floating(exponent.dtype())) {
+    return as(ops::pow(as(input, float64), exponent), input.dtype());
+  }
+  const bool lacks_common_dtype = is_signed(input.dtype()) && exponent.dtype() == uint64;
+  return as(ops::pow(input, lacks_common_dtype ? as(exponent, int64) : exponent), input.dtype());
+}
+
+Tensor onnx_cast_like(const Tensor& input, const Tensor& like) { return as(input, like.dtype()); }
+
+}  // namespace opdock::composites

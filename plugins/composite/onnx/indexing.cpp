@@ -1,0 +1,155 @@
+#include <numeric>
+
+#include "composites.hpp"
+#include "plugins/composite/conversions.hpp"
+
+namespace opdock::composites {
+namespace {
+
+using OptionalList = std::optional<std::vector<int64_t>>;
+
+/// A constant of `count` int64 values, each a function of its position.
+template <class Function>
+Tensor table(int64_t count, Function function) {
+  const auto values = std::views::iota(int64_t{0}, count) | std::views::transform(function);
+  return Tensor::from(values, {count}).as_constant();
+}
+
+/// `axes` without negative ones, or the first `count` axes if there are none.
+Dims named_axes(const Tensor& input, const OptionalList& axes, int64_t count) {
+  Dims result;
+  for (const int64_t given : axes ? Dims(*axes) : Dims::range(0, count)) {
+    if (given < -input.rank() || given >= input.rank()) {
+      fail(OD_OUT_OF_RANGE, "axis ", given, " is out of range for shape ", input.view().sizes());
+    }
+    const int64_t axis = given < 0 ? given + input.rank() : given;
+    require(!result.contains(axis), "axis ", axis, " is named twice");
+    result.push_back(axis);
+  }
+  return result;
+}
+
+/// The cell of an axis that a position outside it repeats.
+int64_t source_of(int64_t position, int64_t size, OnnxPadMode mode) {
+  if (mode == OnnxPadMode::edge || size == 1) {
+    return std::clamp<int64_t>(position, 0, size - 1);
+  }
+  const int64_t period = mode == OnnxPadMode::wrap ? size : 2 * (size - 1);
+  const int64_t phase = ((position % period) + period) % period;
+  return phase < size ? phase : period - phase;
+}
+
+Tensor extend(const Tensor& input, int64_t axis, int64_t before, int64_t after, OnnxPadMode mode,
+              const Tensor& value) {
+  const int64_t size = input.size(axis);
+  require(before <= INT64_MAX - size - after, "the padded axis is too long");
+  if (mode != OnnxPadMode::constant) {
+    require(size > 0, "an empty axis has nothing to repeat");
+    const auto source = [&](int64_t position) { return source_of(position - before, size, mode); };
+    return ops::gather(input, table(before + size + after, source), axis);
+  }
+  const auto border = [&](int64_t width) {
+    Dims sizes = input.sizes();
+    sizes[axis] = width;
+    return value ? ops::broadcast_to(ops::reshape(as(value, input.dtype()), {}), sizes)
+                 : ops::zeros(sizes, input.dtype());
+  };
+  return ops::cat({border(before), input, border(after)}, axis);
+}
+
+}  // namespace
+
+Tensor onnx_slice(const Tensor& input, const std::vector<int64_t>& starts,
+                  const std::vector<int64_t>& ends, const OptionalList& axes,
+                  const OptionalList& steps) {
+  const Dims sliced = named_axes(input, axes, std::ssize(starts));
+  require(ends.size() == starts.size() && sliced.size() == std::ssize(starts) &&
+              (!steps || steps->size() == starts.size()),
+          "starts, ends, axes and steps differ in length");
+  Tensor result = input;
+  for (int index = 0; index < sliced.size(); ++index) {
+    const int64_t step = steps ? (*steps)[index] : 1;
+    // Going backward from before the first element, ONNX still takes that one, and Python does not.
+    const int64_t start =
+        step < 0 ? std::max(starts[index], -input.size(sliced[index])) : starts[index];
+    result = ops::slice_axis(result, sliced[index], start, ends[index], step);
+  }
+  return result;
+}
+
+Tensor onnx_split(const Tensor& input, int64_t axis, int64_t count, int64_t index,
+                  const OptionalList& sizes) {
+  require(index < count, "there is no part ", index, " among ", count);
+  const int64_t size = input.size(axis);
+  if (!sizes) {
+    const int64_t width = (size / count) + (size % count != 0 ? 1 : 0);
+    return ops::slice_axis(input, axis, index * width, (index + 1) * width);
+  }
+  require(std::ssize(*sizes) == count, "there are ", sizes->size(), " sizes for ", count,
+          " outputs");
+  require(std::ranges::max(*sizes) <= size && std::reduce(sizes->begin(), sizes->end()) == size,
+          "the sizes of the parts do not add up to ", size);
+  const int64_t start = std::reduce(sizes->begin(), sizes->begin() + index);
+  return ops::slice_axis(input, axis, start, start + (*sizes)[index]);
+}
+
+Tensor onnx_pad(const Tensor& input, const std::vector<int64_t>& pads, OnnxPadMode mode,
+                const Tensor& value, const OptionalList& axes) {
+  const Dims padded = named_axes(input, axes, input.rank());
+  require(std::ssize(pads) == 2 * padded.size(), "pads has ", pads.size(), " entries for ",
+          padded.size(), " axes");
+  Tensor result = input;
+  for (int index = 0; index < padded.size(); ++index) {
+    const int64_t axis = padded[index];
+    const int64_t before = pads[index];
+    const int64_t after = pads[index + padded.size()];
+    if (before < 0 || after < 0) {
+      const int64_t start = std::max<int64_t>(-before, 0);
+      const int64_t stop = input.size(axis) + std::min<int64_t>(after, 0);
+      require(start <= stop, "pads removes more than the ", input.size(axis), " cells of axis ",
+              axis);
+      result = ops::slice_axis(result, axis, start, stop);
+    }
+    if (before > 0 || after > 0) {
+      result = extend(result, axis, std::max<int64_t>(before, 0), std::max<int64_t>(after, 0), mode,
+                      value);
+    }
+  }
+  return result;
+}
+
+Tensor onnx_gather_elements(const Tensor& input, const Tensor& indices, int64_t axis) {
+  require(indices.rank() == input.rank() && input.rank() > 0, "indices is ", indices.view().sizes(),
+          " and input is ", input.view().sizes(), ": they need the same rank, of at least 1");
+  Tensor covered = input;
+  for (int other = 0; other < input.rank(); ++other) {
+    if (other != axis && indices.size(other) < input.size(other)) {
+      covered = ops::slice_axis(covered, other, 0, indices.size(other));
+    }
+  }
+  // With the axis last, every other one is a batch axis.
+  const int last = input.rank() - 1;
+  Dims swapped = Dims::range(0, input.rank());
+  std::swap(swapped[axis], swapped[last]);
+  return ops::transpose(
+      ops::gather(ops::transpose(covered, swapped), ops::transpose(indices, swapped), last, last),
+      swapped);
+}
+
+Tensor onnx_range(int64_t start, int64_t stop, int64_t step) {
+  require(step != 0, "step must not be 0");
+  int64_t distance = 0;
+  require(!__builtin_sub_overflow(std::max(start, stop), std::min(start, stop), &distance),
+          "the range is too wide");
+  const bool is_empty = distance == 0 || (stop > start) != (step > 0);
+  const int64_t count = is_empty ? 0 : ((distance - 1) / std::abs(step)) + 1;
+  return table(count, [&](int64_t index) { return start + (index * step); });
+}
+
+Tensor onnx_trilu(const Tensor& input, int64_t diagonal, bool upper) {
+  const Tensor rows = ops::expand_dims(ops::onnx_range(0, input.size(-2), 1), 1);
+  const Tensor offsets = ops::onnx_range(0, input.size(-1), 1) - rows;
+  return ops::where(upper ? offsets >= diagonal : offsets <= diagonal, input, false);
+}
+
+}  // namespace opdock::composites

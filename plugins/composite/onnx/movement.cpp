@@ -1,0 +1,117 @@
+#include "composites.hpp"
+#include "plugins/composite/windows.hpp"
+
+namespace opdock::composites {
+namespace {
+
+/// With kUnknown for the sizes that a graph does not know yet, which a shape may pass on.
+Dims partial_sizes(const Tensor& input) {
+  return input.rank() == 0 ? Dims() : input.view().sizes();
+}
+
+Dims partial_sizes(const Shape& shape) {
+  const od_value list = shape.value();
+  return integers_of(list);
+}
+
+Tensor rearrange(const Tensor& input, const Dims& split, const Dims& order, const Dims& joined) {
+  return ops::reshape(ops::transpose(ops::reshape(input, split), order), joined);
+}
+
+}  // namespace
+
+Tensor onnx_size(const Tensor& input) { return ops::full({}, input.count(), int64); }
+
+Tensor onnx_reshape(const Tensor& input, const Shape& shape) {
+  Dims sizes = partial_sizes(shape);
+  for (int axis = 0; axis < sizes.size(); ++axis) {
+    if (sizes[axis] == 0) {
+      require(axis < input.rank(), "shape ", sizes, " keeps an axis that ", input.view().sizes(),
+              " lacks");
+      sizes[axis] = input.view().size(axis);
+    }
+  }
+  return ops::reshape(input, sizes);
+}
+
+Tensor onnx_flatten(const Tensor& input, int64_t axis) {
+  const Dims sizes = partial_sizes(input);
+  if (axis < -sizes.size() || axis > sizes.size()) {
+    fail(OD_OUT_OF_RANGE, "axis ", axis, " is out of range for shape ", sizes);
+  }
+  const int64_t first = axis < 0 ? axis + sizes.size() : axis;
+  return ops::reshape(input, {product(sizes.slice(0, first)), product(sizes.from(first))});
+}
+
+Tensor onnx_unsqueeze(const Tensor& input, const std::vector<int64_t>& axes) {
+  const int64_t rank = input.rank() + std::ssize(axes);
+  Dims positions;
+  for (const int64_t axis : axes) {
+    if (axis < -rank || axis >= rank) {
+      fail(OD_OUT_OF_RANGE, "axis ", axis, " is out of range for a result of ", rank, " axes");
+    }
+    const int64_t position = axis < 0 ? axis + rank : axis;
+    require(!positions.contains(position), "axis ", position, " is named twice");
+    positions.push_back(position);
+  }
+  std::ranges::sort(positions);
+  Tensor result = input;
+  for (const int64_t position : positions) {
+    result = ops::expand_dims(result, position);
+  }
+  return result;
+}
+
+Tensor onnx_reverse_axes(const Tensor& input) {
+  Dims order = Dims::range(0, input.rank());
+  std::ranges::reverse(order);
+  return ops::transpose(input, order);
+}
+
+Tensor onnx_expand(const Tensor& input, const Shape& shape) {
+  return ops::broadcast_to(input, broadcast(partial_sizes(input), partial_sizes(shape)));
+}
+
+Tensor onnx_tile(const Tensor& input, const std::vector<int64_t>& repeats) {
+  require(std::ssize(repeats) == input.rank(), "there are ", repeats.size(), " repeats for shape ",
+          input.view().sizes());
+  Tensor result = input;
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    if (repeats[axis] != 1) {
+      Dims joined = result.sizes();
+      Dims repeated = joined;
+      repeated.insert(axis, repeats[axis]);
+      joined[axis] = product({joined[axis], repeats[axis]});
+      result = ops::reshape(ops::broadcast_to(ops::expand_dims(result, axis), repeated), joined);
+    }
+  }
+  return result;
+}
+
+Tensor onnx_depth_to_space(const Tensor& input, int64_t block, bool channels_outermost) {
+  require_images(input, "input");
+  const Dims sizes = input.sizes();
+  const int64_t cells = product({block, block});
+  require(sizes[1] % cells == 0, sizes[1], " channels do not fill blocks of ", cells);
+  const int64_t channels = sizes[1] / cells;
+  const Dims joined{sizes[0], channels, product({sizes[2], block}), product({sizes[3], block})};
+  if (channels_outermost) {
+    return rearrange(input, {sizes[0], channels, block, block, sizes[2], sizes[3]},
+                     {0, 1, 4, 2, 5, 3}, joined);
+  }
+  return rearrange(input, {sizes[0], block, block, channels, sizes[2], sizes[3]},
+                   {0, 3, 4, 1, 5, 2}, joined);
+}
+
+Tensor onnx_space_to_depth(const Tensor& input, int64_t block) {
+  require_images(input, "input");
+  const Dims sizes = input.sizes();
+  require(sizes[2] % block == 0 && sizes[3] % block == 0, "blocks of ", block,
+          " do not tile shape ", sizes);
+  const int64_t height = sizes[2] / block;
+  const int64_t width = sizes[3] / block;
+  return rearrange(input, {sizes[0], sizes[1], height, block, width, block}, {0, 3, 5, 1, 2, 4},
+                   {sizes[0], product({sizes[1], block, block}), height, width});
+}
+
+}  // namespace opdock::composites

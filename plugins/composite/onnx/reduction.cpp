@@ -1,0 +1,98 @@
+#include <limits>
+
+#include "composites.hpp"
+#include "plugins/composite/conversions.hpp"
+
+namespace opdock::composites {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+Scalar lowest(DType dtype) {
+  if (is_floating(dtype)) {
+    return -kInfinity;
+  }
+  return is_signed(dtype) ? INT64_MIN >> (64 - bits_of(dtype)) : 0;
+}
+
+Scalar highest(DType dtype) {
+  if (is_floating(dtype)) {
+    return kInfinity;
+  }
+  return dtype == bool_ ? 1 : UINT64_MAX >> (64 - bits_of(dtype) + (is_signed(dtype) ? 1 : 0));
+}
+
+Tensor largest(const Tensor& input, const Dims& axes, bool keep_dims) {
+  return ops::amax(input, axes, keep_dims,
+                   input.view().count() == 0 ? lowest(input.dtype()) : Scalar());
+}
+
+Tensor smallest(const Tensor& input, const Dims& axes, bool keep_dims) {
+  return ops::amin(input, axes, keep_dims,
+                   input.view().count() == 0 ? highest(input.dtype()) : Scalar());
+}
+
+Tensor as_real(const Tensor& input) {
+  return is_floating(input.dtype()) ? widen(input) : as(input, float64);
+}
+
+Tensor log_sum_exp(const Tensor& input, const Dims& axes, bool keep_dims) {
+  const Tensor peak = largest(input, axes, true);
+  // Subtracting an infinite peak would make NaN of a sum that is 0 or infinite.
+  const Tensor shift = ops::where(ops::abs(peak) < kInfinity, peak, 0);
+  const Tensor result = ops::log(ops::sum(ops::exp(input - shift), axes, true)) + shift;
+  return keep_dims ? result : ops::squeeze(result, axes);
+}
+
+Tensor widely_reduced(const Tensor& input, OnnxReduction reduction, const Dims& axes,
+                      bool keep_dims) {
+  switch (reduction) {
+    case OnnxReduction::max:
+      return largest(input, axes, keep_dims);
+    case OnnxReduction::min:
+      return smallest(input, axes, keep_dims);
+    case OnnxReduction::l1:
+      return ops::sum(ops::abs(input), axes, keep_dims);
+    case OnnxReduction::l2:
+      return ops::sqrt(ops::sum(ops::square(as_real(input)), axes, keep_dims));
+    case OnnxReduction::sum_square:
+      return ops::sum(ops::square(widen(input)), axes, keep_dims);
+    case OnnxReduction::log_sum:
+      return ops::log(ops::sum(as_real(input), axes, keep_dims));
+    case OnnxReduction::log_sum_exp:
+      break;
+  }
+  return log_sum_exp(as_real(input), axes, keep_dims);
+}
+
+}  // namespace
+
+Tensor onnx_reduce(const Tensor& input, OnnxReduction reduction, const Dims& axes, bool keep_dims) {
+  return as(widely_reduced(input, reduction, axes, keep_dims), input.dtype());
+}
+
+Tensor onnx_last_extreme(const Tensor& input, Extreme extreme, int64_t axis, bool keep_dims) {
+  const Tensor reversed = ops::slice_axis(input, axis, {}, {}, -1);
+  return (input.size(axis) - 1) - ops::arg_reduce(reversed, extreme, axis, keep_dims);
+}
+
+Tensor onnx_softmax(const Tensor& input, int64_t axis, bool to_last, bool logarithm) {
+  if (to_last && axis < input.rank() - 1) {
+    return ops::reshape(onnx_softmax(ops::onnx_flatten(input, axis), 1, false, logarithm),
+                        input.sizes());
+  }
+  if (!logarithm) {
+    return ops::softmax(input, axis);
+  }
+  const Tensor shifted = widen(input) - largest(input, {axis}, true);
+  return as(shifted - ops::log(ops::sum(ops::exp(shifted), axis, true)), input.dtype());
+}
+
+std::tuple<Tensor, Tensor> onnx_top_k(const Tensor& input, int64_t count, int64_t axis,
+                                      bool largest) {
+  require(count <= input.size(axis), "cannot take ", count, " of ", input.size(axis), " elements");
+  const auto [values, indices] = ops::stable_sort(input, axis, largest);
+  return {ops::slice_axis(values, axis, 0, count), ops::slice_axis(indices, axis, 0, count)};
+}
+
+}  // namespace opdock::composites

@@ -1,0 +1,38 @@
+// The subcommands. Each prints its result, or throws an error that names the cause.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace opdock::cli {
+
+struct RunOptions {
+  std::string model;
+  std::vector<std::string> inputs;  // Each is NAME=FILE.
+  std::string output_folder;
+  std::string platform = "cpu";
+  int threads = 0;
+  bool profile = false;
+};
+
+struct OpsOptions {
+  std::string pattern;
+  std::string platform;
+  std::string dtype;
+  std::string format = "table";
+  bool all = false;
+};
+
+struct ExplainOptions {
+  std::string op;
+  std::string platform = "cpu";
+  std::string dtype;
+  std::vector<std::string> shapes;
+};
+
+void run_model(const RunOptions& options);
+void list_ops(const OpsOptions& options);
+void explain_op(const ExplainOptions& options);
+void list_plugins();
+
+}  // namespace opdock::cli

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "opdock/status.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/table.hpp"
+
+namespace opdock::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongUsage = 2;
+
+void add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Run an ONNX model");
+  command.add_option("model", options.model, "The .onnx file")->required();
+  command.add_option("-i,--input", options.inputs, "An input; those not given are random")
+      ->type_name("NAME=FILE.npy")
+      ->allow_extra_args(false);
+  command.add_option("-o,--output", options.output_folder, "Write one .npy for each output here")
+      ->type_name("DIR");
+  command.add_option("--platform", options.platform, "Where to run")->capture_default_str();
+  command.add_option("--threads", options.threads, "The size of the thread pool")
+      ->check(CLI::Range(1, 4096));
+  command.add_flag("--profile", options.profile, "Show the time and the plugin of each node");
+  command.callback([&] { run_model(options); });
+}
+
+void add_ops(CLI::App& app, OpsOptions& options) {
+  CLI::App& command = *app.add_subcommand("ops", "Show which ops run where, in which dtypes");
+  command.add_option("pattern", options.pattern, "Part of a name, or a glob such as '*pool*'");
+  command.add_option("--platform", options.platform,
+                     "Only this platform, or a variant such as acme:gen2");
+  command.add_option("--dtype", options.dtype, "Only this dtype");
+  command.add_option("--format", options.format, "How to print")
+      ->check(CLI::IsMember({"table", "json", "csv", "markdown"}))
+      ->capture_default_str();
+  command.add_flag("--all", options.all, "Also the primitives and ONNX ops outside the catalog");
+  command.callback([&] { list_ops(options); });
+}
+
+void add_explain(CLI::App& app, ExplainOptions& options) {
+  CLI::App& command = *app.add_subcommand("explain", "Show which kernel a call would get, and why");
+  command.add_option("op", options.op, "The op's name")->required();
+  command.add_option("--platform", options.platform, "Where the call runs")->capture_default_str();
+  command.add_option("--dtype", options.dtype, "The operands' dtype");
+  command.add_option("--shape", options.shapes, "Such as 2,3: once for each operand, in order")
+      ->allow_extra_args(false);
+  command.callback([&] { explain_op(options); });
+}
+
+int execute(int count, char** arguments) {
+  CLI::App app("An operator runtime: runs models, and tells what runs where.", "opdock");
+  app.set_version_flag("--version", text("opdock ", api().version));
+  app.require_subcommand(0, 1);
+  RunOptions run;
+  OpsOptions ops;
+  ExplainOptions explain;
+  add_run(app, run);
+  add_ops(app, ops);
+  add_explain(app, explain);
+  app.add_subcommand("plugins", "List the plugins, and why any is skipped")->callback(list_plugins);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return kWrongUsage;
+  }
+  require(std::fflush(stdout) == 0, "cannot write to standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace opdock::cli
+
+int main(int count, char** arguments) {
+  try {
+    return opdock::cli::execute(count, arguments);
+  } catch (const std::exception& error) {
+    opdock::cli::announce(error.what());
+    return opdock::cli::kFailure;
+  }
+}

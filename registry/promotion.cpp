@@ -79,6 +79,10 @@ bool holds_integer(DType dtype, const od_value& scalar) {
   return above == 0 || above == -1;
 }
 
+bool is_same_kind_or_wider(DType target, DType source) {
+  return level_of(target) >= level_of(source);
+}
+
 DType promote(DType left, DType right) {
   if (left == right) {
     return left;

@@ -12,7 +12,7 @@ using Words = std::array<std::string_view, kCount>;
 constexpr Words<6> kKinds{"alias", "view", "host", "formula", "composite", "primitive"};
 constexpr Words<3> kStatuses{"stable", "experimental", "deprecated"};
 constexpr Words<5> kPromotions{"none", "common", "wrapping", "exact", "floating"};
-constexpr Words<6> kResultTypes{"tensor", "optional_tensor", "tensors", "int", "bool", "shape"};
+constexpr Words<5> kResultTypes{"tensor", "tensors", "int", "bool", "shape"};
 constexpr Words<4> kNoticeKinds{"accuracy", "nondeterminism", "performance", "deprecated"};
 constexpr Words<17> kParameterTypes{"tensor", "tensors", "operand", "operands", "scalar", "bool",
                                     "float",  "int",     "axis",    "ints",     "axes",   "shape",
@@ -103,11 +103,18 @@ Parameter parse_parameter(const Schema& op, const Document& node, ValueArena& ar
   return parameter;
 }
 
-std::vector<Result> parse_results(const Document& node) {
+std::vector<Result> parse_results(const Schema& op, const Document& node) {
   std::vector<Result> results;
   for (const Document& item : node.is_scalar() ? node.items() : node.children) {
-    results.push_back({node.is_scalar() ? "result" : item.key,
-                       static_cast<ResultType>(item.choice("result type", kResultTypes))});
+    Result& result = results.emplace_back(Result{node.is_scalar() ? "result" : item.key});
+    if (item.is_scalar()) {
+      result.type = static_cast<ResultType>(item.choice("result type", kResultTypes));
+    } else {
+      item.allow_keys({"when"});
+      result.type = ResultType::optional_tensor;
+      result.when = Condition(&item.at("when"));
+      result.when.check_names(op);
+    }
   }
   if (results.empty() || results.size() > OD_MAX_RESULTS) {
     node.reject("an op has 1 to ", OD_MAX_RESULTS, " results");
@@ -145,6 +152,16 @@ Notice Notice::parse(const Document& node) {
 std::string_view Notice::kind_name() const { return kNoticeKinds[kind - OD_WARN_ACCURACY]; }
 
 std::string_view kind_name(od_op_kind kind) { return kKinds[kind]; }
+
+void check_alias(const Schema& op, const Schema& target) {
+  const bool same_types = op.args.size() <= target.args.size() &&
+                          std::ranges::equal(op.args, std::span(target.args).first(op.args.size()),
+                                             {}, &Parameter::type, &Parameter::type);
+  if (target.kind == OD_KIND_ALIAS || !same_types || op.results.size() != target.results.size()) {
+    op.source.reject(
+        "an alias names an op that is no alias, and has its parameter types and results");
+  }
+}
 
 od_value parse_value(const Parameter& parameter, const Document& node, ValueArena& arena) {
   if (node.kind == Document::Kind::null) {
@@ -184,7 +201,7 @@ Schema::Schema(const Document& spec, std::string_view family_name, size_t positi
                      "notices", "examples", "elsewhere"});
   check_identifier(source.at("name").string(), source.at("name"));
   parse_parameters();
-  results = parse_results(source.at("returns"));
+  results = parse_results(*this, source.at("returns"));
   parse_definition();
   parse_status();
   publish(family_name);

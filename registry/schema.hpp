@@ -26,7 +26,7 @@ enum class Promotion : uint8_t {
   floating,  // Integers and bools become float32.
 };
 
-enum class ResultType : uint8_t { tensor, optional_tensor, tensors, integer, boolean, shape };
+enum class ResultType : uint8_t { tensor, tensors, integer, boolean, shape, optional_tensor };
 
 struct Parameter {
   /// As a length: one entry for each axis of `of` after the batch and the channels.
@@ -57,6 +57,7 @@ struct Parameter {
 struct Result {
   std::string name;
   ResultType type = ResultType::tensor;
+  Condition when{};  // An optional tensor is there.
 };
 
 /// A spec's notice or a kernel's warning.
@@ -101,6 +102,7 @@ class Schema : public od_op {
   DTypeSet dtypes;  // That the op runs in, after promotion.
   Promotion promotion = Promotion::none;
   std::string alias_of;
+  const Schema* meaning = this;  // For an alias in a catalog, the op that it names.
   std::string rule;
   std::vector<FormulaChoice> formulas;
   std::optional<Write> writes;
@@ -122,6 +124,9 @@ class Schema : public od_op {
 
 /// A default or an example's argument, as a value of the parameter's type.
 od_value parse_value(const Parameter& parameter, const Document& node, ValueArena& arena);
+
+/// Requires an alias to have the parameter types and the results of the op that it names.
+void check_alias(const Schema& op, const Schema& target);
 
 std::string_view kind_name(od_op_kind kind);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <memory_resource>
 #include <span>
@@ -33,13 +34,16 @@ void for_each_tensor(Values values, const Visit& visit) {
 }
 
 /// Owns the lists, strings and formulas that values point to. It does not own tensors.
+/// It never moves, and the arguments of most calls fit in it without a malloc.
 class ValueArena {
  public:
+  ValueArena() {}  // NOLINT(modernize-use-equals-default): that would zero the block
+
   /// `count` value-initialised objects.
   template <class T = od_value>
   std::span<T> make(size_t count) {
     static_assert(std::is_trivially_destructible_v<T>);
-    T* first = std::pmr::polymorphic_allocator<T>(memory_.get()).allocate(count);
+    T* first = std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
     std::uninitialized_value_construct_n(first, count);
     return {first, count};
   }
@@ -76,8 +80,8 @@ class ValueArena {
  private:
   od_value keep(const od_value& leaf);
 
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory_ =
-      std::make_unique<std::pmr::monotonic_buffer_resource>();
+  std::array<std::byte, 512> first_block_;
+  std::pmr::monotonic_buffer_resource memory_{first_block_.data(), first_block_.size()};
 };
 
 /// A value as an error message shows it.

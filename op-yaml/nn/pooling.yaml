@@ -8,7 +8,7 @@
     dilation: {type: ints, length: 2, min: 1, default: 1}
     return_indices: {type: bool, default: false, doc: Also give each maximum's index within its image.}
     ceil_mode: &ceil {type: bool, default: false, doc: Keep a last window that overhangs the edge.}
-  returns: {output: tensor, indices: optional_tensor}
+  returns: {output: tensor, indices: {when: return_indices}}
   dtypes: [reals]
   kind: composite
   examples: [{x: [1, 2, 4, 4], kernel_size: 2}]

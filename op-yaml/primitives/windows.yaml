@@ -39,7 +39,7 @@
     count_padding: {type: bool, default: false}
     divisor: {type: int, min: 0, default: 0, doc: "Replaces the count of a mean, unless it is 0."}
     return_indices: {type: bool, default: false}
-  returns: {output: tensor, indices: optional_tensor}
+  returns: {output: tensor, indices: {when: return_indices}}
   dtypes: [reals]
   catalog: false
   kind: primitive

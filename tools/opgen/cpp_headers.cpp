@@ -40,8 +40,8 @@ constexpr std::array<Spelling, OD_PARAM_GRAPH + 1> kSpellings{{
 }};
 
 // In the order of ResultType.
-constexpr std::array<std::string_view, 6> kResultTypes{"Tensor",  "Tensor", "std::vector<Tensor>",
-                                                       "int64_t", "bool",   "ShapeValue"};
+constexpr std::array<std::string_view, 6> kResultTypes{"Tensor", "std::vector<Tensor>", "int64_t",
+                                                       "bool",   "ShapeValue",          "Tensor"};
 
 std::string spell(std::string_view pattern, const Parameter& parameter) {
   return fmt::format(fmt::runtime(pattern), parameter.enum_name);

@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, OD_PARAM_GRAPH + 1> kAnnotations{
 
 // In the order of ResultType.
 constexpr std::array<std::string_view, 6> kResultAnnotations{
-    "Tensor", "Tensor", "tuple[Tensor, ...]", "int", "bool", "tuple[Any, ...]"};
+    "Tensor", "tuple[Tensor, ...]", "int", "bool", "tuple[Any, ...]", "Tensor"};
 
 std::string annotation(const Parameter& parameter) {
   const std::string type = parameter.type == OD_PARAM_ENUM

@@ -33,17 +33,6 @@ void check_formula(const Specs& specs, const Schema& op, const Expression& expre
   }
 }
 
-void check_alias(const Specs& specs, const Schema& op) {
-  const Schema& target = find_spec(specs, op.source.at("alias_of"));
-  const bool same_types = op.args.size() <= target.args.size() &&
-                          std::ranges::equal(op.args, std::span(target.args).first(op.args.size()),
-                                             {}, &Parameter::type, &Parameter::type);
-  if (target.kind == OD_KIND_ALIAS || !same_types || op.results.size() != target.results.size()) {
-    op.source.reject(
-        "an alias names an op that is no alias, and has its parameter types and results");
-  }
-}
-
 void check(const Specs& specs, const Schema& op) {
   if (find(specs, op.name) != &op) {
     op.source.reject(op.name, " is declared twice");
@@ -53,7 +42,7 @@ void check(const Specs& specs, const Schema& op) {
     op.source.at("args").reject("parameters are only appended, and internal ones come last");
   }
   if (op.kind == OD_KIND_ALIAS) {
-    check_alias(specs, op);
+    check_alias(op, find_spec(specs, op.source.at("alias_of")));
   } else if (op.source.items_at("examples").empty()) {
     op.source.reject(op.name, " needs an example");
   }

@@ -190,7 +190,7 @@ struct od_api {
                           od_value* args);
 
   // For kernels. A loop started from within a task runs on the calling thread.
-  void (*parallel_for)(const od_context* context, int64_t count, od_task task, void* user);
+  void (*parallel_for)(const od_call* call, int64_t count, od_task task, void* user);
   void (*log)(const od_context* context, od_log_kind kind, const char* message);
   // Gives the context's random state, and moves its offset on by `count`.
   od_random (*random_reserve)(const od_context* context, uint64_t count);

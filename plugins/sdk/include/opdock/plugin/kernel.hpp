@@ -60,7 +60,7 @@ class CallBase {
         }
       }
     };
-    api().parallel_for(call_.context, count, task, &loop);
+    api().parallel_for(&call_, count, task, &loop);
     if (loop.error) {
       std::rethrow_exception(loop.error);
     }

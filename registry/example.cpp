@@ -1,0 +1,72 @@
+#include "registry/example.hpp"
+
+#include <algorithm>
+
+#include "registry/base_functions.hpp"
+#include "registry/formula.hpp"
+
+namespace opdock {
+namespace {
+
+DType dtype_for(const Parameter& parameter, DType dtype) {
+  if (!parameter.one_of || (parameter.promoted && parameter.one_of->contains(dtype))) {
+    return dtype;
+  }
+  return parameter.one_of->members().back();
+}
+
+od_value single_function(const Document& name, DType dtype, ValueArena& arena) {
+  const auto function = find_base_function(name.string());
+  if (!function || kBaseFunctions[*function].typing != BaseFunction::Typing::arithmetic) {
+    name.reject("\"", name.scalar, "\" is not an arithmetic base function");
+  }
+  FormulaWriter writer;
+  const DType held = dtype == bool_ ? uint8 : widened(dtype);
+  const auto input = [&](int number) {
+    return number < kBaseFunctions[*function].operands
+               ? writer.cast(writer.apply(OD_FN_INPUT, dtype, number), held)
+               : -1;
+  };
+  const int first = input(0);
+  const int result = writer.cast(writer.apply(*function, held, first, input(1)), dtype);
+  return arena.formula(std::move(writer).finish(result).code);
+}
+
+}  // namespace
+
+std::span<od_value> example_arguments(
+    const Schema& op, const Document& example, DType dtype, ValueArena& arena,
+    const std::function<od_tensor*(DType, const Dims&)>& make_tensor) {
+  const std::span<od_value> args = arena.make(op.args.size());
+  std::ranges::fill(args, kDefault);
+  for (const Document& node : example.children) {
+    const auto position = op.find_parameter(node.key);
+    if (!position) {
+      node.reject(op.name, " has no parameter \"", node.key, "\"");
+    }
+    const Parameter& parameter = op.args[*position];
+    const auto operand = [&](const od_value& value) {
+      return value.tag == OD_TAG_LIST
+                 ? to_value(make_tensor(dtype_for(parameter, dtype), integers_of(value)))
+                 : value;
+    };
+    od_value& arg = args[*position] = parameter.type == OD_PARAM_FORMULA
+                                          ? single_function(node, dtype, arena)
+                                          : parse_value(parameter, node, arena);
+    if (parameter.type == OD_PARAM_TENSORS || parameter.type == OD_PARAM_OPERANDS) {
+      const std::span<od_value> items = arena.make(items_of(arg).size());
+      std::ranges::transform(items_of(arg), items.begin(), operand);
+      arg = to_value(items);
+    } else if (parameter.takes_tensors()) {
+      arg = operand(arg);
+    }
+  }
+  // An op without tensor operands runs in the dtype that it is asked for.
+  const auto chosen = std::ranges::find(op.args, OD_PARAM_DTYPE, &Parameter::type);
+  if (chosen != op.args.end() && std::ranges::none_of(op.args, &Parameter::takes_tensors)) {
+    args[chosen - op.args.begin()] = to_value(dtype);
+  }
+  return args;
+}
+
+}  // namespace opdock

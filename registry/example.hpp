@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "registry/schema.hpp"
+
+namespace opdock {
+
+/// The arguments of one of the spec's `examples`, for a call in `dtype`. There, a list stands for
+/// a tensor of that shape, which `make_tensor` supplies; and a formula is a base function's name.
+std::span<od_value> example_arguments(
+    const Schema& op, const Document& example, DType dtype, ValueArena& arena,
+    const std::function<od_tensor*(DType, const Dims&)>& make_tensor);
+
+}  // namespace opdock

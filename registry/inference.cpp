@@ -1,0 +1,89 @@
+#include "registry/inference.hpp"
+
+#include <algorithm>
+
+#include "registry/formula.hpp"
+#include "registry/rules/rules.hpp"
+
+namespace opdock {
+namespace {
+
+template <class Function>
+struct Named {
+  std::string_view name;
+  Function* function;
+};
+
+constexpr auto kRules = std::to_array<Named<rules::Rule>>({
+    {"arg_reduce", rules::arg_reduce},
+    {"argwhere", rules::argwhere},
+    {"cat", rules::cat},
+    {"conv", rules::conv},
+    {"copy", rules::same_as_input},
+    {"elementwise", rules::elementwise},
+    {"full", rules::full},
+    {"gather", rules::gather},
+    {"map", rules::map},
+    {"matmul", rules::matmul},
+    {"pool", rules::pool},
+    {"reduce", rules::reduce},
+    {"same_as_input", rules::same_as_input},
+    {"stable_sort", rules::stable_sort},
+});
+
+constexpr auto kViews = std::to_array<Named<rules::View>>({
+    {"broadcast_to", rules::broadcast_to},
+    {"expand_dims", rules::expand_dims},
+    {"index_axis", rules::index_axis},
+    {"reshape", rules::reshape},
+    {"slice_axis", rules::slice_axis},
+    {"squeeze", rules::squeeze},
+    {"transpose", rules::transpose},
+});
+
+template <class Function, size_t kCount>
+Function* find(const std::array<Named<Function>, kCount>& table, std::string_view name) {
+  const auto* found = std::ranges::find(table, name, &Named<Function>::name);
+  return found == table.end() ? nullptr : found->function;
+}
+
+void require_ranks(Values args) {
+  for_each_tensor(args, [](const od_tensor* tensor) {
+    if (tensor->rank == OD_UNKNOWN_RANK) {
+      fail(OD_NOT_KNOWN, "an operand's rank is not known until the graph runs");
+    }
+  });
+}
+
+}  // namespace
+
+bool has_rule(const Schema& op) {
+  return op.kind == OD_KIND_VIEW || op.kind == OD_KIND_FORMULA ||
+         (op.kind == OD_KIND_PRIMITIVE && find(kRules, op.rule) != nullptr);
+}
+
+void infer(const Schema& op, Values args, Inference& inference) {
+  inference.outputs.assign(op.results.size(), std::nullopt);
+  TensorType& first = inference.outputs.front().emplace();
+  if (op.kind == OD_KIND_VIEW) {
+    first.dtype = tensor_of(args[0]).dtype();
+    first.sizes = view_layout(op, args).sizes;
+  } else if (op.kind == OD_KIND_FORMULA) {
+    first.dtype = build_formula(op, args).dtype();
+    require_ranks(args);
+    rules::broadcast_operands(op, args, inference);
+  } else {
+    require_ranks(args);
+    find(kRules, op.rule)(op, args, inference);
+  }
+}
+
+Layout view_layout(const Schema& op, Values args) {
+  // These two take their rank from the shape that they are given.
+  if (op.rule != "reshape" && op.rule != "broadcast_to") {
+    require_ranks(args);
+  }
+  return find(kViews, op.rule)(args);
+}
+
+}  // namespace opdock

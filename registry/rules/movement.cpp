@@ -1,0 +1,58 @@
+#include "registry/rules/rules.hpp"
+
+namespace opdock::rules {
+
+void cat(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::Cat cat(args);
+  const TensorView first = cat.tensors().front();
+  require(first.rank() > 0, "0-d tensors have no axis to be joined along");
+  Dims sizes = first.sizes();
+  int64_t& total = sizes[cat.axis()] = 0;
+  int position = 0;
+  for (const TensorView tensor : cat.tensors()) {
+    bool fits = tensor.rank() == first.rank();
+    for (int axis = 0; fits && axis < first.rank(); ++axis) {
+      if (axis != cat.axis()) {
+        fits = agree(sizes[axis], tensor.size(axis));
+        sizes[axis] = std::max(sizes[axis], tensor.size(axis));
+      }
+    }
+    require(fits, "shapes may differ only in axis ", cat.axis(), ": tensor 0 is ", first.sizes(),
+            " and tensor ", position, " is ", tensor.sizes());
+    const int64_t size = tensor.size(cat.axis());
+    if (total == kUnknown || size == kUnknown) {
+      total = kUnknown;
+    } else {
+      require(!__builtin_add_overflow(total, size, &total), "the result has too many elements");
+    }
+    ++position;
+  }
+  inference.outputs[0] = {first.dtype(), sizes};
+}
+
+void gather(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::Gather gather(args);
+  const Dims source = gather.input_params().sizes();
+  const Dims indices = gather.input_indices().sizes();
+  const int64_t batch = gather.batch_dims();
+  require(!source.empty(), "input_params must have at least one axis");
+  require(batch <= gather.axis() && batch <= indices.size(), "batch_dims is ", batch,
+          ", which is above the axis (", gather.axis(), ") or the rank of input_indices (",
+          indices.size(), ")");
+  require(std::ranges::equal(source.slice(0, batch), indices.slice(0, batch), agree), "the first ",
+          batch, " sizes differ: input_params is ", source, " and input_indices is ", indices);
+  if (source[gather.axis()] == 0 && product(indices) > 0) {
+    fail(OD_OUT_OF_RANGE, "every index is out of range: axis ", gather.axis(),
+         " of input_params is empty");
+  }
+  inference.outputs[0] = {gather.input_params().dtype(),
+                          source.slice(0, gather.axis())
+                              .append(indices.from(batch))
+                              .append(source.from(gather.axis() + 1))};
+}
+
+void argwhere(const Schema& /*op*/, Values args, Inference& inference) {
+  inference.outputs[0] = {int64, Dims{kUnknown, args::Argwhere(args).input().rank()}};
+}
+
+}  // namespace opdock::rules

@@ -1,0 +1,37 @@
+// The shape and dtype rules of primitives and views. inference.cpp lists them by name.
+//
+// Any size may be kUnknown. A rule checks what it can of those, and leaves the rest for the run.
+#pragma once
+
+#include "opdock/args.hpp"
+#include "registry/inference.hpp"
+
+namespace opdock::rules {
+
+using Rule = void(const Schema& op, Values args, Inference& inference);
+using View = Layout(Values args);
+
+// elementwise.cpp. Plugins' own ops may name the first two.
+Rule same_as_input, elementwise, map, full;
+/// Sets the first output's shape and layout to those that the operands broadcast to.
+Rule broadcast_operands;
+
+// reduction.cpp
+Rule reduce, arg_reduce, stable_sort;
+
+// movement.cpp
+Rule cat, gather, argwhere;
+
+// products.cpp
+Rule matmul;
+
+// windows.cpp
+Rule conv, pool;
+
+// views.cpp
+View reshape, transpose, broadcast_to, expand_dims, squeeze, slice_axis, index_axis;
+
+/// Checks an epilogue or a prologue whose input 0 is of type `primary`, and gives its dtype.
+DType check_fused(std::span<const od_instruction> code, const TensorType& primary, Values inputs);
+
+}  // namespace opdock::rules

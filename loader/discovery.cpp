@@ -1,0 +1,82 @@
+#include "loader/discovery.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "loader/library.hpp"
+#include "loader/manifest_note.hpp"
+
+namespace opdock {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> files_at(const fs::path& path) {
+  std::error_code error;
+  fs::directory_iterator entry(path, error);
+  if (error) {
+    return {path};
+  }
+  std::vector<fs::path> files;
+  for (; entry != fs::directory_iterator(); entry.increment(error)) {
+    if (entry->path().extension() == ".so") {
+      files.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+PluginFile read_plugin(const fs::path& path) {
+  PluginFile file{path};
+  try {
+    file.manifest = Manifest::parse(read_manifest_note(path),
+                                    path.filename().replace_extension(".yaml").string());
+  } catch (const Error& error) {
+    file.problem = error.what();
+  }
+  return file;
+}
+
+}  // namespace
+
+std::vector<fs::path> default_plugin_paths() {
+  std::vector<fs::path> paths;
+  const char* variable = secure_getenv("OPDOCK_PLUGIN_PATH");
+  std::istringstream entries(variable == nullptr ? "" : variable);
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    // In PATH an empty entry means the working directory, which is never searched here.
+    if (!entry.empty()) {
+      paths.emplace_back(entry);
+    }
+  }
+  paths.push_back(core_location().parent_path() / "opdock" / "plugins");
+  return paths;
+}
+
+std::vector<PluginFile> find_plugins(const std::vector<fs::path>& paths) {
+  std::vector<PluginFile> plugins;
+  std::set<fs::path> seen;
+  std::map<std::string, fs::path> by_name;
+  for (const fs::path& path : paths) {
+    std::error_code ignored;
+    // Absolute, since the program may change directory before the library is opened.
+    for (const fs::path& file : files_at(fs::absolute(path, ignored).lexically_normal())) {
+      const fs::path real = fs::canonical(file, ignored);
+      if (!seen.insert(real.empty() ? file : real).second) {
+        continue;
+      }
+      PluginFile& plugin = plugins.emplace_back(read_plugin(file));
+      if (plugin.manifest && !by_name.try_emplace(plugin.manifest->name, file).second) {
+        plugin.problem =
+            text("a plugin of this name comes first: ", by_name[plugin.manifest->name].string());
+      }
+    }
+  }
+  return plugins;
+}
+
+}  // namespace opdock

@@ -13,6 +13,7 @@ add_library(opdock_specs STATIC
   suggestion.cpp value_arena.cpp)
 target_include_directories(opdock_specs PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(opdock_specs PRIVATE yaml-cpp::yaml-cpp)
+opdock_compile_by_folder(opdock_specs)
 
 file(GLOB rules CONFIGURE_DEPENDS rules/*.cpp)
 set_source_files_properties(${OPDOCK_GENERATED}/specs.cpp PROPERTIES GENERATED ON)
@@ -21,3 +22,4 @@ add_library(opdock_registry STATIC
   kernel_table.cpp manifest.cpp selection.cpp ${rules} ${OPDOCK_GENERATED}/specs.cpp)
 target_link_libraries(opdock_registry PUBLIC opdock_specs opdock_headers)
 target_include_directories(opdock_registry SYSTEM PUBLIC ${OPDOCK_BOOST_HEADERS})
+opdock_compile_by_folder(opdock_registry)

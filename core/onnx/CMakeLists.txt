@@ -25,6 +25,6 @@ add_library(opdock_onnx SHARED
 add_dependencies(opdock_onnx opdock_onnx_reader)
 target_include_directories(opdock_onnx PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(opdock_onnx SYSTEM PRIVATE ${reader})
-target_link_libraries(opdock_onnx PUBLIC $<IF:$<TARGET_EXISTS:opdock>,opdock,opdock_cpp_headers> PRIVATE protobuf::libupb)
+target_link_libraries(opdock_onnx PUBLIC opdock PRIVATE protobuf::libupb)
 target_link_options(opdock_onnx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_dependencies(opdock_product opdock_onnx)

@@ -6,3 +6,4 @@ opdock_add_plugin(composite
 target_include_directories(composite_plugin PRIVATE ${PROJECT_SOURCE_DIR} ${OPDOCK_GENERATED}/composite)
 # A composite that is declared and not defined is then an error at link time.
 target_link_options(composite_plugin PRIVATE $<$<NOT:$<BOOL:${OPDOCK_SANITIZE}>>:LINKER:--no-undefined>)
+opdock_compile_by_folder(composite_plugin)

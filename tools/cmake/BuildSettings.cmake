@@ -36,3 +36,17 @@ find_program(OPDOCK_MOLD mold)
 if(OPDOCK_MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
+
+# Parsing the standard headers is most of the cost of a small file, for the compiler and for
+# clang-tidy alike. So targets made of many small files compile one folder at a time.
+function(opdock_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,165 @@
+#include "core/graph/lowering.hpp"
+
+#include <algorithm>
+
+#include "core/dispatch/arguments.hpp"
+#include "core/dispatch/call.hpp"
+#include "core/dispatch/definitions.hpp"
+#include "core/dispatch/host_ops.hpp"
+#include "core/dispatch/results.hpp"
+
+namespace opdock::core {
+namespace {
+
+constexpr int kMaxNesting = 64;
+
+bool all_constant(Values args) {
+  bool constant = true;
+  for_each_tensor(args, [&](TensorView tensor) {
+    constant = constant && !tensor.is_symbolic() && is_on_host(tensor);
+  });
+  return constant;
+}
+
+}  // namespace
+
+Lowering::Lowering(const Target& target, Graph& graph, Options options)
+    : target_(target), graph_(graph), options_(options), context_(target.runtime.cpu().context()) {
+  context_.scope = this;
+}
+
+Values Lowering::lower(const Schema& called, Values args) {
+  try {
+    // The copy keeps the operands that a composite made and has since let go of.
+    return lower_canonical(*called.meaning, graph_.keep(check_arguments(called, args, graph_.arena,
+                                                                        options_.knowledge)));
+  } catch (const Error& error) {
+    if (error.code() != OD_NOT_KNOWN || options_.knowledge == Knowledge::complete) {
+      throw;
+    }
+    const bool keeps_dtype = called.meaning->kind == OD_KIND_VIEW && is_tensor(args[0]);
+    return unknown_results(*called.meaning, args,
+                           keeps_dtype ? args[0].as.tensor->dtype : OD_NO_DTYPE);
+  }
+}
+
+Values Lowering::expand(const Schema& op, Values canonical) {
+  require(depth_ < kMaxNesting, "composites call each other more than ", kMaxNesting, " deep");
+  Results results(op);
+  ++depth_;
+  const std::unique_ptr<int, void (*)(int*)> leave(&depth_, [](int* depth) { --*depth; });
+  run_definition(context_, op, canonical, results);
+  return graph_.keep(results.values());
+}
+
+void Lowering::record(const Schema& op, Values args, od_value* results) {
+  const bool has_target = std::ranges::any_of(Values(results, op.result_count), is_tensor);
+  require(!has_target && !written_parameter(op, args),
+          "a composite cannot write in place, as this call of ", op.name, " does");
+  require(!op.meaning->data_dependent || options_.knowledge == Knowledge::partial,
+          "a composite that calls ", op.name, " needs data_dependent in its spec");
+  export_values(lower(op, args), results);
+}
+
+Values Lowering::lower_canonical(const Schema& op, std::span<od_value> args) {
+  if (op.kind == OD_KIND_HOST && tensor_of(args[0]).count() != kUnknown &&
+      !tensor_of(args[0]).sizes().contains(kUnknown)) {
+    Results results(op);
+    run_host_op(target_.runtime.cpu().context(), op, args, results.data());
+    return graph_.keep(results.values());
+  }
+  if (options_.fold && !op.is_ordered() && all_constant(args)) {
+    return fold(target_.runtime, op, args, graph_);
+  }
+  promote_operands(op, args);
+  if (op.kind == OD_KIND_COMPOSITE) {
+    return lower_composite(op, args);
+  }
+  const Values results = infer_results(op, args);
+  graph_.nodes.push_back({&op, args, results, origins});
+  return results;
+}
+
+void Lowering::promote_operands(const Schema& op, std::span<od_value> args) {
+  const DType dtype = operand_dtype(op, args);
+  if (op.kind != OD_KIND_FORMULA && op.promotion == Promotion::none) {
+    return;
+  }
+  const auto cast = [&](od_tensor* tensor) {
+    return tensor->dtype == dtype
+               ? tensor
+               : lower(builtin("cast"), std::array{to_value(tensor), to_value(dtype)})[0].as.tensor;
+  };
+  for (size_t index = 0; index < args.size(); ++index) {
+    if (op.args[index].takes_tensors() && op.args[index].promoted) {
+      args[index] = graph_.arena.replace_tensors(args.subspan(index, 1), cast)[0];
+    }
+  }
+}
+
+Values Lowering::lower_composite(const Schema& op, Values args) {
+  // The trace checks the arguments and gives the results' types, whichever then runs.
+  const size_t nodes_before = graph_.nodes.size();
+  const Values traced = expand(op, args);
+  if (options_.knowledge == Knowledge::partial || !target_.best_priority(op, args, traced)) {
+    return traced;
+  }
+  graph_.nodes.resize(nodes_before);
+  graph_.nodes.push_back({&op, args, placeholders_like(traced), origins});
+  return graph_.nodes.back().results;
+}
+
+Values Lowering::infer_results(const Schema& op, Values args) {
+  if (op.kind == OD_KIND_HOST) {
+    return graph_.arena.copy(std::array{placeholder(symbolic_host_result(op, args))});
+  }
+  if (!has_rule(op)) {
+    Results results(op);
+    run_plugin_rule(target_.runtime, op, args, results);
+    return placeholders_like(results.values());
+  }
+  Inference inference;
+  try {
+    infer(op, args, inference);
+  } catch (const Error& error) {
+    if (error.code() != OD_NOT_KNOWN || options_.knowledge == Knowledge::complete) {
+      throw;
+    }
+    return unknown_results(op, args, inference.outputs[0]->dtype);
+  }
+  const std::span<od_value> results = graph_.arena.make(op.result_count);
+  std::ranges::transform(inference.outputs, results.begin(),
+                         [this](const auto& type) { return type ? placeholder(*type) : kNone; });
+  return results;
+}
+
+Values Lowering::unknown_results(const Schema& op, Values args, DType dtype) {
+  const std::span<od_value> results = graph_.arena.make(op.result_count);
+  for (size_t index = 0; index < results.size(); ++index) {
+    const Result& result = op.results[index];
+    const std::optional<bool> is_there = result.when.holds({op, args});
+    if ((result.type != ResultType::tensor && result.type != ResultType::optional_tensor) ||
+        !is_there) {
+      fail(OD_NOT_KNOWN,
+           "what it returns depends on sizes that are not known until the graph runs");
+    }
+    results[index] = *is_there ? placeholder({index == 0 ? dtype : OD_NO_DTYPE}) : kNone;
+  }
+  return results;
+}
+
+Values Lowering::placeholders_like(Values results) {
+  return graph_.arena.replace_tensors(
+      results, [this](od_tensor* tensor) { return placeholder(type_of(tensor)).as.tensor; });
+}
+
+od_value Lowering::placeholder(const TensorType& type) {
+  return to_value(graph_.keep(new_placeholder(target_.runtime.cpu(), type)));
+}
+
+Values infer_call(Runtime& runtime, const Schema& op, Values args, Graph& graph) {
+  return Lowering(Target::of(runtime.cpu()), graph, {.knowledge = Knowledge::partial})
+      .lower(op, args);
+}
+
+}  // namespace opdock::core

@@ -1,0 +1,181 @@
+#include "core/plan/frame.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/dispatch/results.hpp"
+#include "core/tensor/exchange.hpp"
+#include "registry/formula.hpp"
+
+namespace opdock::core {
+
+Frame::Frame(const Plan& plan)
+    : plan_(plan),
+      context_(plan.device->context()),
+      host_context_(plan.device->runtime().cpu().context()),
+      sources_(plan.given_count + plan.allocations.size()) {
+  size_t tensor_count = 0;
+  for (const Step& step : plan.steps) {
+    for_each_tensor(step.args(), [&](const od_tensor* /*operand*/) { ++tensor_count; });
+    tensor_count += step.outputs().size() + 1;
+  }
+  bindings_.reserve(tensor_count);  // The calls point into it.
+
+  for (const Step& step : plan.steps) {
+    od_call& call = calls_.emplace_back(step.call);
+    const Values args =
+        arena_.replace_tensors(step.args(), [this](const od_tensor* slot) { return bind(slot); });
+    const std::span<od_tensor*> outputs = arena_.make<od_tensor*>(call.output_count);
+    std::ranges::transform(step.outputs(), outputs.begin(),
+                           [this](const od_tensor* slot) { return bind(slot); });
+    bind_scalars(args);
+    call.args = args.data();
+    call.outputs = outputs.data();
+    call.scratch = bind(call.scratch);
+    call.context = call.context->device == plan.device ? &context_ : &host_context_;
+    call.host = static_cast<CallHost*>(this);
+  }
+}
+
+od_tensor* Frame::bind(const od_tensor* slot) {
+  if (slot == nullptr || is_dynamic(slot)) {
+    return nullptr;
+  }
+  Slot& planned = Slot::of(slot);
+  if (planned.buffer.kind == Buffer::Kind::constant) {
+    return &planned;
+  }
+  return &bindings_
+              .emplace_back(
+                  Binding{*slot, planned.buffer.source, planned.buffer.start + planned.shift})
+              .tensor;
+}
+
+void Frame::bind_scalars(Values args) {
+  for_each_leaf(args, [this](const od_value& leaf) {
+    if (is_variable_scalar(leaf) && leaf.count <= plan_.scalar_count) {
+      scalars_.push_back(const_cast<od_value*>(&leaf));
+    }
+  });
+}
+
+void Frame::run(const od_context& context, od_tensor* const* given, const od_value* scalars,
+                od_value* results, const od_profiler* profiler) {
+  context_.stream = context.device == plan_.device ? context.stream : nullptr;
+  context_.random = host_context_.random = context.random;
+  od_tensor** source = sources_.data();
+  for (size_t index = 0; index < plan_.given_count; ++index) {
+    *source++ = given[index];
+  }
+  const auto release = [](Frame* frame) { frame->release_allocations(); };
+  const std::unique_ptr<Frame, decltype(release)> releaser(this, release);
+  for (const Plan::Allocation& allocation : plan_.allocations) {
+    *source++ = allocation.like == nullptr
+                    ? nullptr
+                    : Handle::allocate(*allocation.like, allocation.bytes, allocation.like->shift,
+                                       context_.stream);
+  }
+  for (Binding& binding : bindings_) {
+    point_at(binding.tensor, *sources_[binding.source], binding.shift);
+  }
+  for (od_value* scalar : scalars_) {
+    scalar->as = scalars[scalar->count - 1].as;
+  }
+
+  if (profiler != nullptr) [[unlikely]] {
+    run_profiled(*profiler);
+  } else {
+    const Step* step = plan_.steps.data();
+    for (const od_call& call : calls_) {
+      if (od_status status = (step++)->run(&call)) [[unlikely]] {
+        fail_in(call, status);
+      }
+    }
+  }
+
+  for (const od_value& planned : plan_.results) {
+    take_result(planned, *results++);
+  }
+}
+
+void Frame::run_profiled(const od_profiler& profiler) const {
+  using Clock = std::chrono::steady_clock;
+  // The report comes after the run, so that it does not disturb the caches or let the workers
+  // sleep.
+  std::vector<double> seconds(calls_.size());
+  for (size_t index = 0; index < calls_.size(); ++index) {
+    const Clock::time_point start = Clock::now();
+    if (od_status status = plan_.steps[index].run(&calls_[index])) {
+      fail_in(calls_[index], status);
+    }
+    plan_.device->synchronize(context_.stream);
+    seconds[index] = std::chrono::duration<double>(Clock::now() - start).count();
+  }
+  for (size_t index = 0; index < calls_.size(); ++index) {
+    const Step& step = plan_.steps[index];
+    std::vector<const char*> nodes(step.origins.size());
+    std::ranges::transform(step.origins, nodes.begin(), &std::string_view::data);
+    const od_step_timing timing{sizeof(timing), step.label.c_str(), step.plugin.c_str(),
+                                nodes.data(),   nodes.size(),       seconds[index]};
+    profiler.step(profiler.user, &timing);
+  }
+}
+
+void Frame::fail_in(const od_call& call, od_status status) const {
+  const Step& step = plan_.steps[&call - calls_.data()];
+  try {
+    throw_status(status);
+  } catch (const Error& error) {
+    const bool is_plugins_fault = error.code() == OD_FAILED || error.code() == OD_DECLINED;
+    fail(is_plugins_fault ? OD_FAILED : error.code(),
+         step.origins.empty() ? "" : text("node \"", step.origins.back(), "\": ", step.label, ": "),
+         is_plugins_fault ? text("plugin ", step.plugin, " failed: ") : "", error.what());
+  }
+}
+
+void Frame::take_result(const od_value& planned, od_value& result) {
+  if (is_tensor(planned)) [[likely]] {
+    const Slot& slot = Slot::of(planned.as.tensor);
+    od_tensor*& source = sources_[slot.buffer.source];
+    if (slot.buffer.kind == Buffer::Kind::result) [[likely]] {
+      result = to_value(std::exchange(source, nullptr));
+    } else if (slot.buffer.kind == Buffer::Kind::given) {
+      result = to_value(Handle::view(slot, source, slot.shift));
+    } else if (source != nullptr) {
+      result = to_value(to_device(context_, source).release());
+    } else {
+      fail(OD_FAILED, "the kernel did not allocate its output");
+    }
+  } else if (planned.tag == OD_TAG_LIST) {
+    od_value* items = nullptr;
+    result = new_list(planned.count, &items);
+    for (const od_value& item : items_of(planned)) {
+      take_result(item, *items++);
+    }
+  } else if (!is_none(planned)) {
+    result = planned;
+  }
+}
+
+void Frame::release_allocations() {
+  for (size_t index = plan_.given_count; index < sources_.size(); ++index) {
+    if (sources_[index] != nullptr) {
+      Handle::release(std::exchange(sources_[index], nullptr));
+    }
+  }
+}
+
+od_tensor* Frame::allocate_output(const od_call& call, size_t index, const Dims& sizes) {
+  const auto outputs = plan_.steps[&call - calls_.data()].outputs();
+  require(index < outputs.size() && is_dynamic(outputs[index]), "the size of output ", index,
+          " does not depend on data");
+  const TensorView planned = outputs[index];
+  require(std::ranges::equal(sizes, planned.sizes(), agree), "output ", index, " must have shape ",
+          planned.sizes(), ", not ", sizes);
+  od_tensor*& source = sources_[Slot::of(planned.get()).buffer.source];
+  Handle::release(std::exchange(source, nullptr));
+  source = new_tensor(*call.context, planned.dtype(), sizes).release();
+  return source;
+}
+
+}  // namespace opdock::core

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/plan/plan.hpp"
+
+namespace opdock::core {
+
+/// A plan's calls with tensors of their own, ready to be pointed at a run's memory. One thread uses
+/// a frame at a time, and any number of frames share a plan.
+class Frame final : public CallHost {
+ public:
+  explicit Frame(const Plan& plan);
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  /// Runs the plan, and sets those of `results` that have no target. It calls no malloc once the
+  /// allocator has seen these sizes.
+  void run(const od_context& context, od_tensor* const* given, const od_value* scalars,
+           od_value* results, const od_profiler* profiler = nullptr);
+
+  od_tensor* allocate_output(const od_call& call, size_t index, const Dims& sizes) override;
+
+ private:
+  struct Binding {
+    od_tensor tensor;
+    size_t source;
+    int64_t shift;
+  };
+
+  od_tensor* bind(const od_tensor* slot);
+  void bind_scalars(Values args);
+  void run_profiled(const od_profiler& profiler) const;
+  [[noreturn]] void fail_in(const od_call& call, od_status status) const;
+  void take_result(const od_value& planned, od_value& result);
+  void release_allocations();
+
+  const Plan& plan_;
+  ValueArena arena_;
+  od_context context_;
+  od_context host_context_;
+  std::vector<od_call> calls_;
+  std::vector<Binding> bindings_;
+  std::vector<od_value*> scalars_;
+  std::vector<od_tensor*> sources_;
+};
+
+}  // namespace opdock::core

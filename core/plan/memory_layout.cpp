@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "core/plan/builder.hpp"
+
+namespace opdock::core {
+namespace {
+
+constexpr int64_t kAlignment = 256;  // What GPU libraries assume.
+
+/// The ranges of one arena that are in use.
+class Arena {
+ public:
+  /// The lowest place with room, which is also the likeliest to be in the cache.
+  int64_t take(size_t bytes) {
+    const int64_t length = (static_cast<int64_t>(bytes) / kAlignment * kAlignment) + kAlignment;
+    int64_t start = 0;
+    for (const auto& [first, last] : used_) {
+      if (first - start >= length) {
+        break;
+      }
+      start = last;
+    }
+    require(start <= INT64_MAX / 2,
+            "the intermediate results need more memory than a machine can have");
+    used_.emplace(start, start + length);
+    size_ = std::max(size_, start + length);
+    return start;
+  }
+
+  void give_back(int64_t start) { used_.erase(start); }
+  int64_t size() const { return size_; }
+
+ private:
+  std::map<int64_t, int64_t> used_;
+  int64_t size_ = 0;
+};
+
+template <class Visit>
+void for_each_temporary(const Step& step, const Visit& visit) {
+  const auto consider = [&](const od_tensor* slot) {
+    if (slot != nullptr && Slot::of(slot).buffer.kind == Buffer::Kind::temporary) {
+      visit(Slot::of(slot).buffer);
+    }
+  };
+  for_each_tensor(step.args(), consider);
+  std::ranges::for_each(step.outputs(), consider);
+  consider(step.call.scratch);
+}
+
+}  // namespace
+
+void lay_out_memory(Plan& plan) {
+  std::unordered_map<const Buffer*, const Step*> last_use;
+  for (const Step& step : plan.steps) {
+    for_each_temporary(step, [&](const Buffer& buffer) { last_use[&buffer] = &step; });
+  }
+
+  std::map<const Device*, Arena> arenas;
+  std::unordered_map<Buffer*, bool> placed;  // Whether each is still in use.
+  for (const Step& step : plan.steps) {
+    for_each_temporary(step, [&](Buffer& buffer) {
+      if (placed.emplace(&buffer, true).second) {
+        buffer.start = arenas[buffer.device].take(buffer.bytes);
+      }
+    });
+    for_each_temporary(step, [&](Buffer& buffer) {
+      if (last_use[&buffer] == &step && std::exchange(placed[&buffer], false)) {
+        arenas[buffer.device].give_back(buffer.start);
+      }
+    });
+  }
+
+  for (const auto& [device, arena] : arenas) {
+    const size_t source = plan.given_count + plan.allocations.size();
+    for (const auto& [buffer, in_use] : placed) {
+      buffer->source = buffer->device == device ? source : buffer->source;
+    }
+    Buffer& whole = plan.buffers.emplace_back(Buffer{Buffer::Kind::result, device});
+    plan.allocations.push_back(
+        {&plan.slots.emplace_back(whole, uint8, Dims{arena.size()}, Dims{1}, 0),
+         static_cast<size_t>(arena.size())});
+  }
+}
+
+}  // namespace opdock::core

@@ -54,3 +54,20 @@ kernels:
     limits:
       - is_none(weight) or dtype(weight) == dtype(input)
       - is_none(bias) or dtype(bias) == dtype(input)
+  - ops: [matmul, conv]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
+    takes: [strided, broadcast, empty]
+    functions: [all]
+    may_decline: true
+  - ops: [matmul]
+    platforms: [cpu]
+    dtypes: [integers, complex]
+    priority: 10
+    takes: [strided, broadcast, empty]
+  - ops: [pool]
+    platforms: [cpu]
+    dtypes: [integers, float32, float64]
+    priority: 10
+    takes: [strided]

@@ -8,6 +8,9 @@ namespace opdock::cpu {
 void add_argwhere(Kernels& kernels);
 void add_copy(Kernels& kernels);
 void add_fill(Kernels& kernels);
+void add_matmul(Kernels& kernels);
+void add_conv(Kernels& kernels);
+void add_pool(Kernels& kernels);
 void add_gather(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);

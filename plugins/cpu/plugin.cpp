@@ -28,6 +28,9 @@ OPDOCK_PLUGIN(kernels) {
   add_argwhere(kernels);
   add_copy(kernels);
   add_fill(kernels);
+  add_matmul(kernels);
+  add_conv(kernels);
+  add_pool(kernels);
   add_gather(kernels);
   add_layer_norm(kernels);
   add_map(kernels);

@@ -54,7 +54,15 @@ kernels:
     limits:
       - is_none(weight) or dtype(weight) == dtype(input)
       - is_none(bias) or dtype(bias) == dtype(input)
-  - ops: [matmul, conv]
+  - ops: [conv]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
+    takes: [strided, broadcast, empty]
+    functions: [all]
+    may_decline: true
+    prefers: channels_last
+  - ops: [matmul]
     platforms: [cpu]
     dtypes: [float32, float64]
     priority: 10

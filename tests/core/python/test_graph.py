@@ -1,0 +1,77 @@
+import gc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import opdock
+import pytest
+from opdock import Graph, Parameter, ops
+
+
+@pytest.fixture
+def model():
+    graph = Graph()
+    x = graph.input("x", opdock.float32, (None, 2))
+    shift = graph.input("shift", "float32", ())
+    with graph.scope("layer"):
+        graph.output("y", ops.relu(x + shift))
+    return graph.prepare()
+
+
+def test_a_symbolic_tensor_knows_its_op_and_part_of_its_shape():
+    graph = Graph()
+    x = graph.input("x", opdock.float32, (None, 3))
+    with graph.scope("outer"), graph.scope("inner"):
+        y = ops.ones(ops.shape(x), opdock.int8)
+    assert (x.op, x.name, x.size, x.is_symbolic) == (None, "x", None, True)
+    assert (y.op, y.name, y.dtype, y.shape) == ("ones", "outer/inner/ones", opdock.int8, (None, 3))
+    assert repr(y) == "Tensor(name='outer/inner/ones', op='ones', shape=(None, 3), dtype=int8)"
+    assert graph.input("anything", opdock.int8).shape is None
+
+
+def test_a_symbolic_tensor_has_no_data():
+    x = Graph().input("x", opdock.float32, (1,))
+    for read in (bool, np.asarray, np.from_dlpack):
+        with pytest.raises(ValueError, match="no data"):
+            read(x)
+
+
+def test_a_symbolic_tensor_outlives_its_graph():
+    x = Graph().input("x", opdock.float32, (1,))
+    gc.collect()
+    assert ((x + 1).op, x.device) == ("add", "cpu")
+
+
+def test_inputs_go_by_position_or_name(model):
+    x = np.float32([[-2, 3]])
+    assert model.inputs[0] == ("x", opdock.float32, (None, 2))
+    assert model.run([x, 1.0])[0].tolist() == [[0, 4]]
+    assert model.run({"shift": 1.0, "x": x})[0].tolist() == [[0, 4]]
+    with pytest.raises(ValueError, match="shift"):
+        model.run({"x": x})
+
+
+def test_a_profile_names_nodes_and_plugins(model):
+    steps = []
+    model.run([np.float32([[1, 2]]), 1.0], profile=steps.append)
+    assert {node for step in steps for node in step.nodes} == {"layer/add", "layer/relu"}
+    assert {step.plugin for step in steps} == {"cpu"}
+
+
+def test_a_model_runs_from_several_threads(model):
+    def total(rows):
+        return model.run([np.ones((rows, 2), np.float32), 1.0])[0].asnumpy().sum()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(total, range(40))) == [4 * rows for rows in range(40)]
+
+
+def test_a_parameter_is_read_at_each_run():
+    weight = Parameter([1.0])
+    graph = Graph()
+    x = graph.input("x", opdock.float32, (1,))
+    x *= weight
+    graph.output("y", x)
+    model = graph.prepare()
+    first = model.run(np.float32([3]))[0]
+    weight += 1
+    assert (first.item(), model.run(np.float32([3]))[0].item()) == (3, 6)

@@ -1,4 +1,2 @@
 add_subdirectory(opgen)
-if(TARGET opdock)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(cli)

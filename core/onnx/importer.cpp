@@ -145,7 +145,8 @@ class Importer {
   const Tensor& value(std::string_view name) {
     // A stand-in for what a refused node computes, so that the nodes after it are checked too.
     if (!refusals_.empty() && !values_.contains(name)) {
-      define(name, new_input(std::string(name), OD_NO_DTYPE, {}));
+      // An input must have a dtype, but nothing is known of what this op makes of an unknown rank.
+      define(name, ops::onnx_reverse_axes(new_input(std::string(name), float32, {})));
     }
     const auto found = values_.find(name);
     require(found != values_.end(), "no input, initializer or earlier node gives \"", name, "\"");

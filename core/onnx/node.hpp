@@ -6,8 +6,10 @@
 
 #include "opdock/tensor.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): upb's names
 struct onnx_AttributeProto;
 struct onnx_NodeProto;
+// NOLINTEND(readability-identifier-naming)
 
 namespace opdock::onnx {
 

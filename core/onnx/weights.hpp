@@ -5,7 +5,7 @@
 #include "core/onnx/mapped_file.hpp"
 #include "opdock/tensor.hpp"
 
-struct onnx_TensorProto;
+struct onnx_TensorProto;  // NOLINT(readability-identifier-naming): upb's name
 
 namespace opdock::onnx {
 

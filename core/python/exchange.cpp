@@ -128,12 +128,12 @@ nb::object to_dlpack(const Tensor& self, nb::handle /*stream*/, std::optional<Pa
   require(!self.is_symbolic(), "a symbolic tensor has no data");
   const bool versioned = max_version && max_version->first >= 1;
   const bool moves = device && *device != dlpack_device(self);
-  if (moves && (*device != kCpu || copy == false)) {
+  if (moves && (*device != kCpu || !copy.value_or(true))) {
     throw nb::buffer_error("the tensor is on another device: move it with to()");
   }
   Tensor shared = moves ? self.to("cpu") : self;
   const bool loses_flag = !versioned && is_read_only(shared);
-  if (loses_flag && copy == false) {
+  if (loses_flag && !copy.value_or(true)) {
     throw nb::buffer_error("the tensor is read-only, which DLPack before 1.0 cannot say");
   }
   // PyTorch, for one, cannot take negative strides.

@@ -44,9 +44,7 @@ PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode)
     if ((mode & kOnBools) != 0) {
       require_bools(arguments);
     }
-    // A graph's values never change, so there `a += b` names a new one.
-    const bool writes = (mode & kInPlace) != 0 && !TensorView(borrow_tensor(left)).is_symbolic();
-    return call(op(), arguments, writes ? left : nullptr).release().ptr();
+    return call(op(), arguments, (mode & kInPlace) != 0 ? left : nullptr).release().ptr();
   });
 }
 

@@ -145,7 +145,7 @@ Tensor to_device(const Tensor& self, const std::string& name) {
   return self.to(name);
 }
 
-nb::object as_parameter(nb::type_object type, const Tensor& tensor) {
+nb::object as_parameter(const nb::type_object& type, const Tensor& tensor) {
   auto* raw = reinterpret_cast<PyTypeObject*>(type.ptr());
   require(PyType_IsSubtype(raw, tensor_type) != 0, "a parameter's type derives from Tensor");
   return instance_of(raw, tensor.as_parameter());

@@ -45,8 +45,12 @@ void add_explain(CLI::App& app, ExplainOptions& options) {
   command.add_option("op", options.op, "The op's name")->required();
   command.add_option("--platform", options.platform, "Where the call runs")->capture_default_str();
   command.add_option("--dtype", options.dtype, "The operands' dtype");
-  command.add_option("--shape", options.shapes, "Such as 2,3: once for each operand, in order")
-      ->allow_extra_args(false);
+  // One value at a time, or CLI11 would take "[2, 3]" for two.
+  const auto add_shape = [&](const std::string& shape) { options.shapes.push_back(shape); };
+  command
+      .add_option_function<std::string>("--shape", add_shape,
+                                        "Such as 2,3: once for each operand, in order")
+      ->trigger_on_parse();
   command.callback([&] { explain_op(options); });
 }
 

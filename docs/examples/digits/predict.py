@@ -30,9 +30,9 @@ def main() -> None:
 
     steps: list[Step] = []
     model.run(images, profile=steps.append)
-    print(f"{'time':>9}  {'plugin':8} {'op':8} nodes")
+    print(f"{'time':>9}  {'plugin':8} {'op':10} nodes")
     for step in steps:
-        print(f"{step.seconds * 1e6:6.0f} us  {step.plugin:8} {step.op:8} {' '.join(step.nodes)}")
+        print(f"{step.seconds * 1e6:6.0f} us  {step.plugin:8} {step.op:10} {' '.join(step.nodes)}")
 
 
 if __name__ == "__main__":

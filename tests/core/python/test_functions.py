@@ -54,7 +54,7 @@ def test_a_wrong_call_is_a_type_error(call, message):
         (lambda x: ops.sum(x, 4), ValueError),
         (lambda x: x + 2**70, ValueError),
         (lambda x: x // 0, ZeroDivisionError),
-        (lambda x: ops.ones(2**58), MemoryError),
+        (lambda x: ops.ones(2**50), MemoryError),
     ],
 )
 def test_errors_have_pythons_types(call, error):

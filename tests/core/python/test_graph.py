@@ -38,7 +38,9 @@ def test_a_symbolic_tensor_has_no_data():
 def test_a_symbolic_tensor_outlives_its_graph():
     x = Graph().input("x", opdock.float32, (1,))
     gc.collect()
-    assert ((x + 1).op, x.device) == ("add", "cpu")
+    assert (x.name, x.device) == ("x", "cpu")
+    with pytest.raises(ValueError, match="graph has been released"):
+        x + 1
 
 
 def test_inputs_go_by_position_or_name(model):

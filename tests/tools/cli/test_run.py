@@ -75,6 +75,7 @@ def test_every_form_of_npy_is_read(cli, identity, tmp_path, array, version):
         (npy(np.array([None])), "|O"),
         (npy(np.zeros(1, "i4,f4")), "records"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "file",
 )
 def test_a_bad_npy_is_named(cli, identity, tmp_path, contents, message):
     (tmp_path / "x.npy").write_bytes(contents)

@@ -1,0 +1,154 @@
+// A platform other than the CPU: its memory, streams, variants and fallback.
+#include <cmath>
+
+#include "tests/support/runtimes.hpp"
+
+namespace opdock::test {
+namespace {
+
+/// The cell of the support table, such as "native; count(input) <= 8".
+std::string support(const std::string& op, const char* platform, DType dtype = float32) {
+  struct Wanted {
+    DType dtype;
+    std::string cell;
+  } wanted{dtype, "not taken"};
+  const auto visit = [](void* user, const od_support* support) {
+    if (auto& found = *static_cast<Wanted*>(user); support->dtype == found.dtype) {
+      found.cell = std::array{"none", "native", "composed", "fallback"}[support->how];
+      for (const auto notes : {std::span(support->conditions, support->condition_count),
+                               std::span(support->warnings, support->warning_count)}) {
+        std::ranges::for_each(notes, [&](const char* note) { found.cell += text("; ", note); });
+      }
+    }
+  };
+  check(api().visit_support(Context::current().get(), Op(op).get(), platform, visit, &wanted));
+  return wanted.cell;
+}
+
+TEST(Devices, RunTheirOwnKernelsOnBroadcastAndScalarOperands) {
+  const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
+  const Tensor input = counting({2, 2}).to("ACME");
+  const Tensor result = ops::index_axis(input + input, 0, 1) * 1.5;
+  EXPECT_EQ(result.context().platform(), "acme");
+  EXPECT_THAT(floats(result), ElementsAre(6, 9));
+  const Using device(input.context());
+  EXPECT_EQ(ops::ones(2).context().platform(), "acme");
+}
+
+TEST(Devices, RunAFormulaFromItsPieces) {
+  const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
+  const Tensor input = counting({2}).to("acme");
+  EXPECT_THAT(
+      explain("silu", input),
+      ElementsAre(HasSubstr("piece by piece"), HasSubstr("+sigmoid acme"), HasSubstr("+mul acme")));
+  EXPECT_THAT(floats(ops::silu(input)),
+              ElementsAre(0, testing::FloatEq(1 / (1 + std::exp(-1.0F)))));
+}
+
+TEST(Devices, FallBackToTheCpuWithOneWarningForEachOp) {
+  TestRuntime runtime({"acme"});
+  for (const int64_t count : {9, 10}) {
+    const Tensor result = ops::relu((counting({count}) - 8).to("acme:1"));
+    EXPECT_EQ(result.context().platform(), "acme");
+    EXPECT_EQ(floats(result).back(), count - 9);
+  }
+  EXPECT_THAT(runtime.warnings, ElementsAre("no kernel takes this relu in float32 on acme (acme: "
+                                            "it needs count(input) <= 8), so it runs on the CPU"));
+}
+
+TEST(Devices, FallBackForCompositesStridedOperandsAndSizesThatDependOnData) {
+  const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_SILENT});
+  const Tensor input = counting({2, 3}).to("acme");
+  const Tensor reversed = ops::slice_axis(input, 1, {}, {}, -2);
+  EXPECT_THAT(floats(reversed + counting({2}).to("acme")), ElementsAre(2, 1, 5, 4));
+  EXPECT_THAT(floats(ops::softmax(ops::zeros({1, 2}).to("acme"))), ElementsAre(0.5, 0.5));
+  EXPECT_THAT(floats(ops::masked_select(input, input > 3)), ElementsAre(4, 5));
+  EXPECT_EQ(ops::reshape(input, Tensor::from({3, 2}).to("acme")).sizes(), (Dims{3, 2}));
+  ops::assign(reversed, -1);
+  EXPECT_THAT(floats(input), ElementsAre(-1, 1, -1, -1, 4, -1));
+  EXPECT_THAT(runtime.warnings, IsEmpty());
+}
+
+TEST(Devices, RefuseToFallBackWhenAskedTo) {
+  const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
+  EXPECT_ERROR(ops::exp(counting({2}).to("acme")),
+               "exp: no kernel takes this exp in float32 on acme, and falling back to the CPU is "
+               "turned off");
+  EXPECT_ERROR(model_of(
+                   {2}, [](const Tensor& x) { return ops::exp(x); }, "acme"),
+               "node \"exp\": exp: no kernel takes");
+}
+
+TEST(Devices, WarnOnceWhereTheirVariantHasACaveat) {
+  TestRuntime runtime({"acme"});
+  ops::relu(counting({2}).to("acme:1"));
+  EXPECT_THAT(runtime.warnings, IsEmpty());
+  ops::relu(counting({2}).to("acme:0"));
+  ops::relu(counting({3}).to("acme:0"));
+  EXPECT_THAT(runtime.warnings, ElementsAre("relu from plugin acme: Zeros may lose their sign."));
+}
+
+TEST(Devices, MustBeTheSameForAllOperands) {
+  const TestRuntime runtime({"acme"});
+  const Tensor input = counting({2});
+  EXPECT_ERROR(input + input.to("acme"), "add: operands are on different devices: cpu and acme:0");
+  EXPECT_ERROR(input.to("acme:1") + input.to("acme"), "acme:1 and acme:0");
+  EXPECT_THAT(floats(input.to("acme:1").to("acme:0")), ElementsAre(0, 1));
+  EXPECT_ERROR(input.to("acme:2"), "there is no device acme:2: the platform has 2");
+  EXPECT_ERROR(input.to("tpu"), "unknown platform \"tpu\"");
+}
+
+TEST(Devices, GiveKernelsTheContextsStream) {
+  TestRuntime runtime({"acme"});
+  const Tensor input = counting({2}).to("acme");
+  od_context context = *input.context().get();
+  check(api().stream_new(&context, &context.stream));
+  check(api().stream_wait(&context, nullptr));
+  EXPECT_ERROR(check(api().stream_wait(&context, context.stream)), "cannot wait for itself");
+  {
+    const Using scope(&context);
+    ops::add(input, input);
+  }
+  ops::add(input, input);
+  api().stream_release(&context, context.stream);
+  EXPECT_THAT(runtime.warnings, ElementsAre("ran on stream 1"));
+}
+
+TEST(Devices, ShareTheirHandlesThroughDLPack) {
+  const TestRuntime runtime({"acme"});
+  const Tensor row = ops::index_axis(counting({2, 2}).to("acme:1"), 0, 1);
+  const Tensor imported = Tensor::from_dlpack(row.to_dlpack());
+  EXPECT_EQ(imported.context().get(), row.context().get());
+  EXPECT_THAT(floats(imported), ElementsAre(2, 3));
+}
+
+TEST(Devices, ShareCopiesAmongNeighbouringNodesOnTheCpu) {
+  const TestRuntime runtime({"acme"});
+  const Tensor weight = Tensor::from({2.0F, 3.0F});
+  const Model model =
+      model_of({2}, [&](const Tensor& x) { return ops::floor(ops::exp(x * weight)) + x; }, "acme");
+  EXPECT_THAT(steps(model, {counting({2})}),
+              ElementsAre("mul acme", "transfer to cpu core", "exp cpu", "floor cpu",
+                          "transfer to acme:0 core", "add acme"));
+  EXPECT_THAT(floats(model.run({counting({2})})[0]), ElementsAre(1, 21));
+}
+
+TEST(Support, TellsHowEachOpRunsWithoutOpeningThePlatform) {
+  const TestRuntime runtime({"acme"});
+  EXPECT_EQ(support("add", "acme"), "native");
+  EXPECT_EQ(support("relu", "acme:gen2"), "native; count(input) <= 8");
+  EXPECT_EQ(support("relu", "acme:gen1"),
+            "native; count(input) <= 8; accuracy: Zeros may lose their sign.");
+  EXPECT_EQ(
+      support("relu", "acme"),
+      "native; count(input) <= 8; accuracy: Zeros may lose their sign. (when variant == \"gen1\")");
+  EXPECT_EQ(support("silu", "acme"), "composed");
+  EXPECT_EQ(support("exp", "acme"), "fallback");
+  EXPECT_EQ(support("add", "acme", int32), "fallback");
+  EXPECT_THAT(support("ones", "acme"), testing::StartsWith("composed; deprecated:"));
+  EXPECT_EQ(support("gelu", "cpu", int32), "not taken");
+  EXPECT_ERROR(support("add", "acme:gen3"), "platform acme has no variant \"gen3\"");
+}
+
+}  // namespace
+}  // namespace opdock::test

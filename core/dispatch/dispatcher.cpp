@@ -162,8 +162,8 @@ Dispatcher::Slots Dispatcher::fall_back(const Request& request, const std::strin
   const Device& device = *request.device;
   Runtime& runtime = device.runtime();
   const std::string problem =
-      text("no kernel takes this ", request.label, " in ", request.dtype(), " on ",
-           device.platform(), refusals.empty() ? "" : " (" + refusals + ")");
+      text("no kernel on ", device.platform(), " takes ", request.label, " in ", request.dtype(),
+           refusals.empty() ? "" : " (" + refusals + ")");
   if (device.is_host() || runtime.fallback() == OD_FALLBACK_ERROR) {
     fail(OD_UNSUPPORTED, problem,
          device.is_host() ? "" : ", and falling back to the CPU is turned off");

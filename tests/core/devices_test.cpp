@@ -52,8 +52,8 @@ TEST(Devices, FallBackToTheCpuWithOneWarningForEachOp) {
     EXPECT_EQ(result.context().platform(), "acme");
     EXPECT_EQ(floats(result).back(), count - 9);
   }
-  EXPECT_THAT(runtime.warnings, ElementsAre("no kernel takes this relu in float32 on acme (acme: "
-                                            "it needs count(input) <= 8), so it runs on the CPU"));
+  EXPECT_THAT(runtime.warnings, ElementsAre("no kernel on acme takes relu in float32 (acme: it "
+                                            "needs count(input) <= 8), so it runs on the CPU"));
 }
 
 TEST(Devices, FallBackForCompositesStridedOperandsAndSizesThatDependOnData) {
@@ -71,12 +71,12 @@ TEST(Devices, FallBackForCompositesStridedOperandsAndSizesThatDependOnData) {
 
 TEST(Devices, RefuseToFallBackWhenAskedTo) {
   const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
-  EXPECT_ERROR(ops::exp(counting({2}).to("acme")),
-               "exp: no kernel takes this exp in float32 on acme, and falling back to the CPU is "
-               "turned off");
+  EXPECT_ERROR(
+      ops::exp(counting({2}).to("acme")),
+      "exp: no kernel on acme takes exp in float32, and falling back to the CPU is turned off");
   EXPECT_ERROR(model_of(
                    {2}, [](const Tensor& x) { return ops::exp(x); }, "acme"),
-               "node \"exp\": exp: no kernel takes");
+               "node \"exp\": exp: no kernel on acme");
 }
 
 TEST(Devices, WarnOnceWhereTheirVariantHasACaveat) {

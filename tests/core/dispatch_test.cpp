@@ -100,7 +100,7 @@ TEST(Dispatch, LetsAnEmbedderPreferOrDisableAPlugin) {
   const TestRuntime preferring({"vendor"}, {.preferred_plugins = {"cpu"}});
   EXPECT_THAT(explain("matmul", matrix, matrix).front(), HasSubstr("+matmul cpu"));
   const TestRuntime disabling({"vendor"}, {.disabled_plugins = {"cpu", "composite"}});
-  EXPECT_ERROR(ops::exp(matrix), "exp: no kernel takes this exp in float32 on cpu");
+  EXPECT_ERROR(ops::exp(matrix), "exp: no kernel on cpu takes exp in float32");
   EXPECT_ERROR(ops::ones(2), "no plugin here defines the composite ones");
 }
 

@@ -9,6 +9,9 @@ namespace opdock::cpu {
 
 constexpr int64_t divide_up(int64_t count, int64_t step) { return (count + step - 1) / step; }
 
+/// An output of this size would not stay in the cache, so it is best written past it.
+inline constexpr int64_t kUncachedBytes = 32 << 20;
+
 /// Load balancing needs no more than this.
 inline constexpr int64_t kMostTasks = 256;
 

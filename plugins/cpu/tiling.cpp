@@ -79,7 +79,7 @@ Tiling::Tiling(Nest nest, int row_axis, int column_axis)
 }
 
 Tiling Tiling::along_output(Nest nest, int64_t capacity) {
-  constexpr int64_t kCrossingRows = 32;
+  const int64_t crossing_rows = capacity > 8192 ? 64 : 32;
   nest.simplify(0);
   if (nest.axes.empty()) {
     nest.axes.push_back({.strides = nest.element_bytes});
@@ -92,7 +92,7 @@ Tiling Tiling::along_output(Nest nest, int64_t capacity) {
   const int row_axis = crossing.value_or(column_axis - 1);
   Axis& rows = nest.axes[row_axis];
   Axis& columns = nest.axes[column_axis];
-  const int64_t least_rows = crossing ? std::min(rows.size, kCrossingRows) : 1;
+  const int64_t least_rows = crossing ? std::min(rows.size, crossing_rows) : 1;
   columns.extent = even_extent(columns.size, capacity / least_rows);
   rows.extent = even_extent(rows.size, capacity / columns.extent);
   return {std::move(nest), row_axis, column_axis};

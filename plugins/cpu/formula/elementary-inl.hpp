@@ -178,6 +178,27 @@ HWY_INLINE Floats erfc(Floats x) {
   return hn::IfNegativeThenElse(x, hn::Sub(floats(2), tail), tail);
 }
 
+/// erfc(-x / sqrt 2) / 2 within 4 * (1 + x^2) ULP, which is about what rounding that quotient
+/// costs. The tail is exp(-a^2 / 2) times a rational function of a = |x|.
+HWY_INLINE Floats normal_distribution(Floats x) {
+  constexpr float kUnderflow = 14.5F;
+  // The power of two is raised by 2^32 to keep it normal, and the numerator is lowered to match.
+  constexpr float kShift = 0x1.8p23F + 127 + 32;
+  const Floats a = at_most(hn::Abs(x), kUnderflow);
+  const Floats slope = hn::Mul(a, floats(-std::numbers::log2e_v<float> / 2));
+  const Floats shifted = hn::MulAdd(a, slope, floats(kShift));
+  const Floats rest = hn::MulSub(a, slope, hn::Sub(shifted, floats(kShift)));
+  const Floats fraction =
+      polynomial(rest, 1, 0.693147F, 0.24022247F, 0.055507112F, 0.009671294F, 0.0013269406F);
+  constexpr float kHalf = 0x1p-33F;
+  const Floats ratio =
+      hn::Div(polynomial(a, kHalf, kHalf * 0.6779202F, kHalf * 0.21293555F, kHalf * 0.027997637F),
+              polynomial(a, 1, 1.475803F, 0.8904793F, 0.26645276F, 0.035102703F));
+  const Floats tail =
+      hn::Mul(hn::Mul(fraction, ratio), as_floats(hn::ShiftLeft<23>(as_bits(shifted))));
+  return hn::IfNegativeThenElse(x, tail, hn::Sub(floats(1), tail));
+}
+
 HWY_INLINE Doubles exp(Doubles x) { return sleef::exp(x); }
 HWY_INLINE Doubles log(Doubles x) { return sleef::log(x); }
 HWY_INLINE Doubles tanh(Doubles x) { return sleef::tanh(x); }

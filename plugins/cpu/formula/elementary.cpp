@@ -25,7 +25,7 @@ OPDOCK_VECTOR_FUNCTION(Cube, V x) { return hn::Mul(hn::Mul(x, x), x); }
 
 /// The exponent may be a scalar that changes between runs, so the shortcuts are chosen here.
 template <class T>
-void power_loop(const Operand* operands, void* output, int64_t count) {
+void power_loop(const Operand* operands, Target output, int64_t count) {
   const T exponent = operands[1].repeats ? *static_cast<const T*>(operands[1].data) : 0;
   if (exponent == 2) {
     vector_loop<Square, T, T>(operands, output, count);

@@ -43,9 +43,17 @@ class Reader {
 };
 
 template <class Function, class D, class... Readers>
-HWY_INLINE void write_all(D tag, hn::TFromD<D>* output, int64_t count, Readers... readers) {
+HWY_INLINE void write_all(D tag, Target target, int64_t count, Readers... readers) {
   constexpr int64_t kStep = hn::MaxLanes(D());
   const Function function;
+  auto* output = static_cast<hn::TFromD<D>*>(target.data);
+  if constexpr (sizeof(*output) >= 4 && kStep == kLanes<hn::TFromD<D>>) {
+    if (HWY_UNLIKELY(target.bypass_cache && hn::IsAligned(tag, output))) {
+      for (; count >= kStep; count -= kStep, output += kStep) {
+        hn::Stream(function(readers.read(Whole())...), tag, output);
+      }
+    }
+  }
   for (; count >= 2 * kStep; count -= 2 * kStep, output += 2 * kStep) {
     const auto first = function(readers.read(Whole())...);
     const auto second = function(readers.read(Whole())...);
@@ -68,17 +76,17 @@ template <class T, class... Types>
 using TagAmong = hn::Rebind<T, Tag<hwy::UnsignedFromSize<std::max({sizeof(Types)...})>>>;
 
 template <class Function, class Out, class... In, size_t... kIndices>
-HWY_INLINE void run_vector_loop(const Operand* operands, void* output, int64_t count,
+HWY_INLINE void run_vector_loop(const Operand* operands, Target output, int64_t count,
                                 std::index_sequence<kIndices...> /*indices*/) {
   std::array<std::array<std::byte, HWY_MAX_BYTES>, sizeof...(In)> spares;
   write_all<Function>(
-      TagAmong<Out, Out, In...>(), static_cast<Out*>(output), count,
+      TagAmong<Out, Out, In...>(), output, count,
       Reader<TagAmong<In, Out, In...>>(operands[kIndices], spares[kIndices].data())...);
 }
 
 /// `Function` takes a vector of each of `In`, and gives one of `Out`. Bools are uint8_t.
 template <class Function, class Out, class... In>
-void vector_loop(const Operand* operands, void* output, int64_t count) {
+void vector_loop(const Operand* operands, Target output, int64_t count) {
   run_vector_loop<Function, Out, In...>(operands, output, count, std::index_sequence_for<In...>());
 }
 

@@ -14,8 +14,14 @@ struct Operand {
   bool repeats;
 };
 
+struct Target {
+  void* data;
+  /// Allows stores that skip the cache. The thread must then call `hwy::FlushStream`.
+  bool bypass_cache = false;
+};
+
 /// Writes `count` adjacent results. The output may be where an operand of its dtype is.
-using Loop = void (*)(const Operand* operands, void* output, int64_t count);
+using Loop = void (*)(const Operand* operands, Target output, int64_t count);
 
 // `dtype` is that of the function's last operand. Each of these gives null if it has no such loop.
 Loop find_arithmetic_loop(od_function function, DType dtype);

@@ -1,4 +1,6 @@
 // The kernel of `map`.
+#include <hwy/cache_control.h>
+
 #include "opdock/args.hpp"
 #include "plugins/cpu/formula/tile_program.hpp"
 #include "plugins/cpu/kernels.hpp"
@@ -28,7 +30,9 @@ class Map {
                tiling_.steps(0).row),
         count_(setup.output(0).count()),
         grain_(std::max<int64_t>(4, kWorkPerTask / 256 / tiles_.program().cost()) * 256),
-        is_flat_(tiling_.columns().size == count_) {
+        is_flat_(tiling_.columns().size == count_),
+        bypass_cache_(count_ * tiling_.nest().element_bytes[0] >= kUncachedBytes &&
+                      tiling_.columns().extent >= 128) {
     for (int input = 1; input < tiling_.nest().operand_count; ++input) {
       const int64_t bytes = tiling_.nest().element_bytes[input];
       strides_[input - 1] = bytes == 0 ? 0 : tiling_.steps(input).column / bytes;
@@ -63,8 +67,10 @@ class Map {
       sources[index] = {address_of(inputs[index]) + offset, strides_[index],
                         !is_tensor(inputs[index])};
     }
-    tiles_.program().run(sources.data(), output + (first * tiling_.nest().element_bytes[0]),
+    tiles_.program().run(sources.data(),
+                         Target{output + (first * tiling_.nest().element_bytes[0]), bypass_cache_},
                          last - first);
+    finish_stores();
   }
 
   [[gnu::noinline]] void run_tasks(const Call& call, Inputs inputs, std::byte* output) const {
@@ -77,8 +83,10 @@ class Map {
     for_ranges(call, tiling_.count(), grain, [&](int64_t first, int64_t last, int) {
       TileProgram::Workspace workspace;
       Tile start = first_tile(inputs, output);
-      tiling_.for_tiles(start, first, last,
-                        [&](const Tile& tile) { tiles_.run(tile, workspace, tile.data[0]); });
+      tiling_.for_tiles(start, first, last, [&](const Tile& tile) {
+        tiles_.run(tile, workspace, {tile.data[0], bypass_cache_});
+      });
+      finish_stores();
     });
   }
 
@@ -88,7 +96,13 @@ class Map {
     TileProgram::Workspace workspace;
     Tile start = first_tile(inputs, discarded.data());
     tiling_.for_tiles(start, 0, tiling_.count(),
-                      [&](const Tile& tile) { trial_->run(tile, workspace, discarded.data()); });
+                      [&](const Tile& tile) { trial_->run(tile, workspace, {discarded.data()}); });
+  }
+
+  void finish_stores() const {
+    if (bypass_cache_) {
+      hwy::FlushStream();
+    }
   }
 
   static Tile first_tile(Inputs inputs, std::byte* output) {
@@ -103,6 +117,7 @@ class Map {
   int64_t grain_;
   /// Whether every operand steps evenly from the first element to the last.
   bool is_flat_;
+  bool bypass_cache_;
   std::array<int64_t, OD_MAX_FORMULA_INPUTS> strides_{};
   std::optional<TileProgram> trial_;
   int64_t trial_bytes_ = 0;

@@ -5,13 +5,14 @@
 #include <cstring>
 
 #include "plugins/cpu/elements.hpp"
+#include "plugins/cpu/formula/shortcuts.hpp"
 
 namespace opdock::cpu {
 namespace {
 
 constexpr int64_t kArenaBytes = 24 << 10;
 constexpr int64_t kLongestBlock = 1024;
-constexpr int64_t kCostOfSlowLoop = 4;
+constexpr int kCostOfSlowLoop = 4;
 constexpr int kMaxSlots = OD_MAX_INSTRUCTIONS + 8;
 
 bool can_fail(od_function function, DType dtype) {
@@ -30,8 +31,8 @@ class Program::Builder {
     program_.steps_.reserve(formula.size());
     std::vector<Value> values;
     values.reserve(formula.size());
-    for (const od_instruction& instruction : formula) {
-      values.push_back(translate(instruction, values));
+    while (values.size() < formula.size()) {
+      values.push_back(translate(formula.first(values.size() + 1), values));
     }
     if (values.back().kind != Value::Kind::computed || values.back().dtype != result) {
       cast(values.back(), result);
@@ -40,22 +41,33 @@ class Program::Builder {
     const auto fitting = static_cast<uint64_t>(kArenaBytes / (assign_slots() * widest_));
     program_.block_ = std::min(kLongestBlock, static_cast<int64_t>(std::bit_floor(fitting)));
     program_.slot_bytes_ = program_.block_ * widest_;
+    // A shortcut leaves the steps that it covers unused.
+    std::erase_if(program_.steps_, [](const Step& step) { return step.slot == 0; });
+    for (const Step& step : program_.steps_) {
+      program_.cost_ += step.cost;
+    }
   }
 
  private:
-  Value translate(const od_instruction& instruction, const std::vector<Value>& values) {
+  /// Of the last of `formula`, given the values of those before it.
+  Value translate(std::span<const od_instruction> formula, const std::vector<Value>& values) {
+    const od_instruction& instruction = formula.back();
     widest_ = std::max(widest_, bytes_of(instruction.dtype));
     if (instruction.function == OD_FN_INPUT || instruction.function == OD_FN_CONSTANT) {
       return leaf(instruction);
     }
-    if (instruction.function == OD_FN_CAST) {
+    const std::optional<Shortcut> shortcut = find_shortcut(formula);
+    if (!shortcut && instruction.function == OD_FN_CAST) {
       return cast(values[instruction.operands[0]], instruction.dtype);
     }
-    Step step;
-    for (; step.arity < kMaxArity && instruction.operands[step.arity] >= 0; ++step.arity) {
-      step.operands[step.arity] = values[instruction.operands[step.arity]];
+    const int32_t* operands = shortcut ? shortcut->operands.data() : instruction.operands;
+    Step step{.loop = shortcut ? shortcut->loop : nullptr, .cost = kCostOfSlowLoop};
+    for (; step.arity < kMaxArity && operands[step.arity] >= 0; ++step.arity) {
+      step.operands[step.arity] = values[operands[step.arity]];
     }
-    step.loop = find_loop(instruction.function, step.operands[step.arity - 1].dtype);
+    if (!shortcut) {
+      choose_loop(instruction.function, step);
+    }
     return append(step, instruction.dtype);
   }
 
@@ -88,15 +100,14 @@ class Program::Builder {
     return append({.loop = find_cast_loop(to, value.dtype), .arity = 1, .operands = {value}}, to);
   }
 
-  Loop find_loop(od_function function, DType dtype) {
-    if (const Loop loop = find_arithmetic_loop(function, dtype)) {
-      return loop;
-    }
-    program_.cost_ += kCostOfSlowLoop;
+  void choose_loop(od_function function, Step& step) {
+    const DType dtype = step.operands[step.arity - 1].dtype;
     program_.may_fail_ = program_.may_fail_ || can_fail(function, dtype);
-    for (const auto find : {find_elementary_loop, find_scalar_loop}) {
-      if (const Loop loop = find(function, dtype)) {
-        return loop;
+    for (const auto find : {find_arithmetic_loop, find_elementary_loop, find_scalar_loop}) {
+      step.loop = find(function, dtype);
+      if (step.loop != nullptr) {
+        step.cost = find == find_arithmetic_loop ? 1 : kCostOfSlowLoop;
+        return;
       }
     }
     fail(OD_UNSUPPORTED, "base function ", static_cast<int>(function), " has no loop for ", dtype);
@@ -105,7 +116,6 @@ class Program::Builder {
   /// Until slots are assigned, a computed value's index is that of its step.
   Value append(const Step& step, DType dtype) {
     widest_ = std::max(widest_, bytes_of(dtype));
-    program_.cost_ += 1;
     program_.steps_.push_back(step);
     return {.dtype = dtype, .index = static_cast<int>(program_.steps_.size()) - 1};
   }
@@ -123,8 +133,11 @@ class Program::Builder {
         count = std::max(count, slot + 1);
       }
     };
+    take(program_.steps_.back().slot);
     for (Step& step : std::views::reverse(program_.steps_)) {
-      take(step.slot);
+      if (step.slot == 0) {
+        continue;
+      }
       for (Value& operand : std::span(step.operands).first(step.arity)) {
         if (operand.kind == Value::Kind::computed) {
           take(program_.steps_[operand.index].slot);
@@ -155,14 +168,14 @@ Program::Program(std::span<const od_instruction> formula, DType result) {
   Builder(*this).build(formula, result == OD_NO_DTYPE ? formula.back().dtype : result);
 }
 
-void Program::run(const Source* inputs, void* output, int64_t count) const {
+void Program::run(const Source* inputs, Target output, int64_t count) const {
   if (steps_.size() > 1 || !run_whole(inputs, output, count)) {
     run_blocks(inputs, output, count);
   }
 }
 
 /// A single step needs no blocks, unless an input has to be gathered.
-inline bool Program::run_whole(const Source* inputs, void* output, int64_t count) const {
+inline bool Program::run_whole(const Source* inputs, Target output, int64_t count) const {
   const Step& step = steps_.front();
   std::array<Operand, kMaxArity> operands;
   std::array<Element, kMaxArity> scalars;
@@ -205,7 +218,7 @@ inline Operand Program::fetch(const Value& value, int position, Frame& frame) co
   return {gathered, false};
 }
 
-[[gnu::noinline]] void Program::run_blocks(const Source* inputs, void* output,
+[[gnu::noinline]] void Program::run_blocks(const Source* inputs, Target output,
                                            int64_t count) const {
   Frame frame;
   frame.inputs = inputs;
@@ -219,11 +232,13 @@ inline Operand Program::fetch(const Value& value, int position, Frame& frame) co
         repeats = repeats && operands[position].repeats;
       }
       if (&step == &steps_.back()) {
-        step.loop(operands.data(), static_cast<std::byte*>(output) + (frame.first * result_bytes_),
+        step.loop(operands.data(),
+                  {static_cast<std::byte*>(output.data) + (frame.first * result_bytes_),
+                   output.bypass_cache},
                   frame.count);
       } else {
         frame.repeats[step.slot] = repeats;
-        step.loop(operands.data(), &frame.arena[step.slot * slot_bytes_],
+        step.loop(operands.data(), {&frame.arena[step.slot * slot_bytes_]},
                   repeats ? 1 : frame.count);
       }
     }

@@ -37,7 +37,10 @@ class Program {
 
   /// Writes `count` adjacent results to `output`, which may be where an input of stride 1 is.
   /// `inputs` is indexed by input number. It allocates nothing, and threads may call it at once.
-  void run(const Source* inputs, void* output, int64_t count) const;
+  void run(const Source* inputs, Target output, int64_t count) const;
+  void run(const Source* inputs, void* output, int64_t count) const {
+    run(inputs, Target{output}, count);
+  }
 
   /// The time for one element, roughly, as a multiple of an addition's.
   int64_t cost() const { return cost_; }
@@ -68,11 +71,12 @@ class Program {
     Loop loop = nullptr;
     int arity = 0;
     int slot = 0;
+    int cost = 1;
     std::array<Value, kMaxArity> operands{};
   };
 
-  bool run_whole(const Source* inputs, void* output, int64_t count) const;
-  void run_blocks(const Source* inputs, void* output, int64_t count) const;
+  bool run_whole(const Source* inputs, Target output, int64_t count) const;
+  void run_blocks(const Source* inputs, Target output, int64_t count) const;
   Operand fetch(const Value& value, int position, Frame& frame) const;
 
   std::vector<Step> steps_;

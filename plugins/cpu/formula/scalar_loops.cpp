@@ -14,12 +14,12 @@ namespace {
 /// The loop of a function of one element of each of `In`.
 template <class... In, class Function>
 Loop loop_of(Function /*function*/) {
-  return [](const Operand* operands, void* output, int64_t count) {
+  return [](const Operand* operands, Target output, int64_t count) {
     [&]<size_t... kIndices>(std::index_sequence<kIndices...>) {
       const std::tuple data{static_cast<const In*>(operands[kIndices].data)...};
       const std::array steps{int64_t{operands[kIndices].repeats ? 0 : 1}...};
       for (int64_t index = 0; index < count; ++index) {
-        static_cast<std::invoke_result_t<Function, In...>*>(output)[index] =
+        static_cast<std::invoke_result_t<Function, In...>*>(output.data)[index] =
             Function()(std::get<kIndices>(data)[index * steps[kIndices]]...);
       }
     }(std::index_sequence_for<In...>());

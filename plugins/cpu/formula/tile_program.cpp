@@ -61,7 +61,7 @@ const std::byte* TileProgram::packed(int operand, const Tile& tile, Workspace& w
   return buffer;
 }
 
-void TileProgram::run(const Tile& tile, Workspace& workspace, std::byte* results) const {
+void TileProgram::run(const Tile& tile, Workspace& workspace, Target results) const {
   std::array<Source, OD_MAX_FORMULA_INPUTS> sources;
   const auto count = static_cast<int>(inputs_.size());
   for (int index = 0; index < count; ++index) {
@@ -76,7 +76,8 @@ void TileProgram::run(const Tile& tile, Workspace& workspace, std::byte* results
     return;
   }
   for (int64_t row = 0; row < tile.rows; ++row) {
-    program_.run(sources.data(), results + (row * result_row_bytes_), tile.columns);
+    program_.run(sources.data(), results, tile.columns);
+    results.data = static_cast<std::byte*>(results.data) + result_row_bytes_;
     for (int index = 0; index < count; ++index) {
       sources[index].data =
           static_cast<const std::byte*>(sources[index].data) + inputs_[index].row_bytes;

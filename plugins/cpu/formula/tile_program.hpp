@@ -42,7 +42,7 @@ class TileProgram {
               int64_t result_row_bytes);
 
   const Program& program() const { return program_; }
-  void run(const Tile& tile, Workspace& workspace, std::byte* results) const;
+  void run(const Tile& tile, Workspace& workspace, Target results) const;
 
  private:
   struct Input {

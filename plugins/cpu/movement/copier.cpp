@@ -1,27 +1,28 @@
 #include "plugins/cpu/movement/copier.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "plugins/cpu/ranges.hpp"
 
 namespace opdock::cpu {
 namespace {
 
-constexpr int64_t kBytesPerTile = 32 << 10;
-
 Tiling tile_copy(const Dims& sizes, int64_t bytes, const Dims& from, const Dims& to) {
   Nest nest(sizes);
   nest.add(bytes, to);
   nest.add(bytes, from);
-  return Tiling::along_output(std::move(nest), kBytesPerTile / bytes);
+  return Tiling::along_output(std::move(nest), kBytesPerTask / bytes);
 }
 
 }  // namespace
 
 Copier::Copier(const Dims& sizes, int64_t element_bytes, const Dims& source_strides,
-               const Dims& target_strides)
+               const Dims& target_strides, bool bypass_cache)
     : tiling_(tile_copy(sizes, element_bytes, source_strides, target_strides)),
       from_(tiling_.steps(1)),
       to_(tiling_.steps(0)),
-      copy_(find_plane_copy(element_bytes, from_, to_)),
+      bypass_cache_(bypass_cache),
+      copy_((bypass_cache ? find_uncached_plane_copy : find_plane_copy)(element_bytes, from_, to_)),
       tiles_per_task_(coarse_grain(
           tiling_.count(), divide_up(kBytesPerTask, tiling_.tile_elements() * element_bytes))) {}
 
@@ -32,6 +33,9 @@ void Copier::run_tiles(const void* source, void* target, int64_t first, int64_t 
   tiling_.for_tiles(start, first, last, [&](const Tile& tile) {
     copy_(tile.data[1], from_, tile.data[0], to_, tile.rows, tile.columns);
   });
+  if (bypass_cache_) {
+    hwy::FlushStream();
+  }
 }
 
 void Copier::run(const Call& call, const void* source, void* target) const {

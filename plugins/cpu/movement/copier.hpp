@@ -11,9 +11,9 @@ inline constexpr int64_t kBytesPerTask = 64 << 10;
 
 class Copier {
  public:
-  /// Strides are in elements. No size may be 0.
+  /// Strides are in elements. No size may be 0. `bypass_cache` is for a huge target.
   Copier(const Dims& sizes, int64_t element_bytes, const Dims& source_strides,
-         const Dims& target_strides);
+         const Dims& target_strides, bool bypass_cache = false);
 
   int64_t tile_count() const { return tiling_.count(); }
 
@@ -26,6 +26,7 @@ class Copier {
   Tiling tiling_;
   Steps from_;
   Steps to_;
+  bool bypass_cache_;
   PlaneCopy copy_;
   int64_t tiles_per_task_;
 };

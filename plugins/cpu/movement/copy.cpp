@@ -8,7 +8,9 @@ namespace opdock::cpu {
 namespace {
 
 Copier copier_between(TensorView input, TensorView output) {
-  return {input.sizes(), bytes_of(input.dtype()), input.strides(), output.strides()};
+  const int64_t bytes = bytes_of(input.dtype());
+  return {input.sizes(), bytes, input.strides(), output.strides(),
+          output.count() * bytes >= kUncachedBytes};
 }
 
 class Copy {

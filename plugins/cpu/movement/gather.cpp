@@ -21,64 +21,62 @@ struct Table {
   int64_t size;
   int64_t step;
   int64_t slice_bytes;
-  /// For slices that have gaps.
+  /// For slices that have gaps, or that go past the cache.
   std::optional<Copier> copier;
 };
 
-using RowLoop = void (*)(const Table& table, const std::byte* input, const std::byte* indices,
-                         std::byte* output, int64_t count);
+/// The most indices in a tile's row.
+constexpr int64_t kMostIndices = 2048;
 
-[[noreturn]] void refuse(int64_t index, const Table& table) {
-  fail(OD_OUT_OF_RANGE, "index ", index, " is out of range for axis ", table.axis, " of size ",
-       table.size);
-}
+/// Checks indices, and turns them into the byte offsets of their slices.
+using Resolve = void (*)(const Table& table, const std::byte* indices, int64_t* offsets,
+                         int64_t count);
+using Fetch = void (*)(const Table& table, const std::byte* input, const int64_t* offsets,
+                       std::byte* output, int64_t count);
 
-inline int64_t position_of(int64_t index, int64_t size, const Table& table) {
-  const int64_t position = index + (index < 0 ? size : 0);
-  if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(size)) {
-    refuse(index, table);
-  }
-  return position;
-}
-
-/// For slices of the size of T.
-template <class Index, class T>
-void gather_elements(const Table& table, const std::byte* input, const std::byte* indices,
-                     std::byte* output, int64_t count) {
+template <class Index>
+void resolve(const Table& table, const std::byte* indices, int64_t* offsets, int64_t count) {
   const int64_t size = table.size;
   const int64_t step = table.step;
 #pragma GCC unroll 4
   for (int64_t done = 0; done < count; ++done) {
-    const int64_t position =
-        position_of(reinterpret_cast<const Index*>(indices)[done], size, table);
-    std::memcpy(output + (done * sizeof(T)), input + (position * step), sizeof(T));
-  }
-}
-
-template <class Index>
-void gather_slices(const Table& table, const std::byte* input, const std::byte* indices,
-                   std::byte* output, int64_t count) {
-  constexpr int64_t kLookAhead = 4;
-  constexpr int64_t kPrefetchedBytes = 256;
-  const auto slice = [&](int64_t done) {
     const int64_t index = reinterpret_cast<const Index*>(indices)[done];
-    return input + (position_of(index, table.size, table) * table.step);
-  };
-  for (int64_t done = 0; done < count; ++done, output += table.slice_bytes) {
-    const std::byte* source = slice(done);
-    if (table.copier) {
-      table.copier->run_tiles(source, output, 0, table.copier->tile_count());
-      continue;
+    const int64_t position = index + (index < 0 ? size : 0);
+    if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(size)) {
+      fail(OD_OUT_OF_RANGE, "index ", int64_t{index}, " is out of range for axis ", table.axis,
+           " of size ", table.size);
     }
-    const std::byte* coming = slice(std::min(done + kLookAhead, count - 1));
-    for (int64_t line = 0; line < std::min(table.slice_bytes, kPrefetchedBytes); line += 64) {
-      __builtin_prefetch(coming + line);
-    }
-    std::memcpy(output, source, table.slice_bytes);
+    offsets[done] = position * step;
   }
 }
 
-Table table_of(TensorView input, int64_t axis) {
+/// For slices of the size of T.
+template <class T>
+void fetch_elements(const Table& /*table*/, const std::byte* input, const int64_t* offsets,
+                    std::byte* output, int64_t count) {
+#pragma GCC unroll 8
+  for (int64_t done = 0; done < count; ++done) {
+    std::memcpy(output + (done * sizeof(T)), input + offsets[done], sizeof(T));
+  }
+}
+
+void fetch_slices(const Table& table, const std::byte* input, const int64_t* offsets,
+                  std::byte* output, int64_t count) {
+  constexpr int64_t kLookAhead = 4;
+  const int64_t prefetched = std::min<int64_t>(table.slice_bytes, 256);
+  for (int64_t done = 0; done < count; ++done, output += table.slice_bytes) {
+    for (int64_t line = 0; line < prefetched && done + kLookAhead < count; line += 64) {
+      __builtin_prefetch(input + offsets[done + kLookAhead] + line);
+    }
+    if (table.copier) {
+      table.copier->run_tiles(input + offsets[done], output, 0, table.copier->tile_count());
+    } else {
+      std::memcpy(output, input + offsets[done], table.slice_bytes);
+    }
+  }
+}
+
+Table table_of(TensorView input, int64_t axis, TensorView output) {
   const int64_t bytes = bytes_of(input.dtype());
   if (input.rank() == 0) {
     return {.axis = 0, .size = 1, .step = 0, .slice_bytes = bytes, .copier = {}};
@@ -86,22 +84,20 @@ Table table_of(TensorView input, int64_t axis) {
   const Dims sizes = input.sizes().from(axis + 1);
   const Dims strides = input.strides().from(axis + 1);
   Table table{axis, input.size(axis), input.stride(axis) * bytes, product(sizes) * bytes, {}};
-  if (!same_layout(sizes, strides, contiguous_strides(sizes))) {
-    table.copier.emplace(sizes, bytes, strides, contiguous_strides(sizes));
+  const bool bypass_cache = output.count() * bytes >= kUncachedBytes && table.slice_bytes >= 4096;
+  if (bypass_cache || !same_layout(sizes, strides, contiguous_strides(sizes))) {
+    table.copier.emplace(sizes, bytes, strides, contiguous_strides(sizes), bypass_cache);
   }
   return table;
 }
 
-RowLoop find_row_loop(const Table& table, DType index_dtype) {
-  return visit_among<int32_t, int64_t>(index_dtype, [&]<class Index>() -> RowLoop {
-    if (table.copier || table.slice_bytes > 16 ||
-        !std::has_single_bit(static_cast<uint64_t>(table.slice_bytes))) {
-      return gather_slices<Index>;
-    }
-    return visit_unsigned_and<std::complex<double>>(
-        bits_dtype(table.slice_bytes),
-        []<class T>() -> RowLoop { return gather_elements<Index, T>; });
-  });
+Fetch find_fetch(const Table& table) {
+  if (table.copier || table.slice_bytes > 16 ||
+      !std::has_single_bit(static_cast<uint64_t>(table.slice_bytes))) {
+    return fetch_slices;
+  }
+  return visit_unsigned_and<std::complex<double>>(
+      bits_dtype(table.slice_bytes), []<class T>() -> Fetch { return fetch_elements<T>; });
 }
 
 Tiling tile_operands(const Setup& setup, int64_t slice_bytes) {
@@ -118,25 +114,30 @@ Tiling tile_operands(const Setup& setup, int64_t slice_bytes) {
   if (nest.axes.empty()) {
     nest.axes.emplace_back();
   }
-  // A random read costs as much as moving many bytes.
-  const int64_t capacity = divide_up(kBytesPerTask, std::max<int64_t>(slice_bytes, 16));
+  const int64_t capacity = divide_up(kBytesPerTask, slice_bytes);
   const int64_t count = product(indices.sizes().from(arguments.batch_dims()));
-  const int64_t extent = even_extent(count, capacity);
+  const int64_t extent = even_extent(count, std::min(capacity, kMostIndices));
   nest.axes.back().extent = even_extent(nest.axes.back().size, capacity / extent);
   nest.axes.push_back({.size = count, .extent = extent, .strides = {slice_bytes, 0, index_bytes}});
   const auto last = static_cast<int>(nest.axes.size()) - 1;
   return {std::move(nest), last - 1, last};
 }
 
+int64_t tiles_per_task(const Tiling& tiling, const Table& table) {
+  // A random read costs as much as moving this much.
+  constexpr int64_t kLeastBytes = 16;
+  const int64_t tile_bytes = tiling.tile_elements() * std::max(table.slice_bytes, kLeastBytes);
+  return coarse_grain(tiling.count(), divide_up(kBytesPerTask, tile_bytes));
+}
+
 class Gather {
  public:
   explicit Gather(Setup& setup)
-      : table_(table_of(setup.input(0), args::Gather(setup.args()).axis())),
-        loop_(find_row_loop(table_, setup.input(1).dtype())),
+      : table_(table_of(setup.input(0), args::Gather(setup.args()).axis(), setup.output(0))),
+        resolve_(setup.input(1).dtype() == int32 ? resolve<int32_t> : resolve<int64_t>),
+        fetch_(find_fetch(table_)),
         tiling_(tile_operands(setup, table_.slice_bytes)),
-        grain_(coarse_grain(tiling_.count(),
-                            divide_up(kBytesPerTask / 16, tiling_.tile_elements() *
-                                                              divide_up(table_.slice_bytes, 16)))) {
+        grain_(tiles_per_task(tiling_, table_)) {
     if (const TensorView indices = setup.input(1); !indices.is_contiguous()) {
       const int64_t bytes = bytes_of(indices.dtype());
       index_copier_.emplace(indices.sizes(), bytes, indices.strides(),
@@ -162,16 +163,21 @@ class Gather {
 
  private:
   void run_tile(const Tile& tile) const {
+    std::array<int64_t, kMostIndices> offsets;
     for (int64_t row = 0; row < tile.rows; ++row) {
       const auto at = [&](int operand) {
         return tile.data[operand] + (row * tiling_.steps(operand).row);
       };
-      loop_(table_, at(kInput), at(kIndices), at(kOutput), tile.columns);
+      if (row == 0 || at(kIndices) != tile.data[kIndices]) {
+        resolve_(table_, at(kIndices), offsets.data(), tile.columns);
+      }
+      fetch_(table_, at(kInput), offsets.data(), at(kOutput), tile.columns);
     }
   }
 
   Table table_;
-  RowLoop loop_;
+  Resolve resolve_;
+  Fetch fetch_;
   Tiling tiling_;
   int64_t grain_;
   std::optional<Copier> index_copier_;

@@ -69,6 +69,28 @@ void copy_rows(const std::byte* source, Steps from, std::byte* target, Steps to,
   copy_chunks<kLanes<uint8_t>>(source, from.row, target, to.row, rows, columns * to.column);
 }
 
+/// Only whole cache lines are streamed: a partial one would have to be read after all.
+void stream_rows(const std::byte* source, Steps from, std::byte* target, Steps to, int64_t rows,
+                 int64_t columns) {
+  constexpr int64_t kLine = 64;
+  const Tag<uint8_t> tag;
+  const int64_t bytes = columns * to.column;
+  if (bytes < 4 * kLine) {
+    copy_rows(source, from, target, to, rows, columns);
+    return;
+  }
+  for (; rows > 0; --rows, source += from.row, target += to.row) {
+    const auto first = static_cast<int64_t>(-reinterpret_cast<uintptr_t>(target) % kLine);
+    const int64_t last = first + ((bytes - first) / kLine * kLine);
+    std::memcpy(target, source, first);
+    for (int64_t done = first; done < last; done += kLanes<uint8_t>) {
+      hn::Stream(load(tag, reinterpret_cast<const uint8_t*>(source) + done), tag,
+                 reinterpret_cast<uint8_t*>(target) + done);
+    }
+    std::memcpy(target + last, source + last, bytes - last);
+  }
+}
+
 /// Fills each row with its one source element.
 template <class T>
 void repeat_in_rows(const std::byte* source, Steps from, std::byte* target, Steps to, int64_t rows,
@@ -141,6 +163,12 @@ void transpose(const std::byte* source, Steps from, std::byte* target, Steps to,
   constexpr int64_t kLine = 64 / sizeof(T);
   for (int64_t band = 0; band < columns; band += kLine) {
     const int64_t band_end = std::min(columns, band + kLine);
+    // The next band's columns lie too far apart for the processor to foresee.
+    for (int64_t column = band_end; column < std::min(columns, band_end + kLine); ++column) {
+      for (int64_t row = 0; row < rows; row += kLine) {
+        __builtin_prefetch(element_at<std::byte>(source, from, row, column), 0, 2);
+      }
+    }
     for (int64_t next_row = 0; next_row < rows; next_row += kRows) {
       const int64_t row = std::min(next_row, rows - kRows);
       for (int64_t next_column = band; next_column < band_end; next_column += kColumns) {
@@ -190,9 +218,9 @@ PlaneCopy find_strided(int64_t bytes) {
       bits_dtype(bytes), []<class T>() -> PlaneCopy { return copy_strided<T>; });
 }
 
-PlaneCopy find_copy(int64_t bytes, Steps from, Steps to) {
+PlaneCopy find_copy(int64_t bytes, Steps from, Steps to, bool bypass_cache) {
   if (to.column == bytes && from.column == bytes) {
-    return copy_rows;
+    return bypass_cache ? stream_rows : copy_rows;
   }
   if (to.column != bytes || bytes > 8 || (from.column != 0 && from.row != bytes)) {
     return find_strided(bytes);
@@ -219,7 +247,11 @@ HWY_EXPORT(find_copy);
 HWY_EXPORT(find_strided);
 
 PlaneCopy find_plane_copy(int64_t element_bytes, Steps from, Steps to) {
-  return HWY_DYNAMIC_DISPATCH(find_copy)(element_bytes, from, to);
+  return HWY_DYNAMIC_DISPATCH(find_copy)(element_bytes, from, to, false);
+}
+
+PlaneCopy find_uncached_plane_copy(int64_t element_bytes, Steps from, Steps to) {
+  return HWY_DYNAMIC_DISPATCH(find_copy)(element_bytes, from, to, true);
 }
 
 PlaneCopy find_strided_copy(int64_t element_bytes) {

@@ -11,6 +11,10 @@ using PlaneCopy = void (*)(const std::byte* source, Steps from, std::byte* targe
 /// The fastest copy for these steps. Elements have 1, 2, 4, 8 or 16 bytes.
 PlaneCopy find_plane_copy(int64_t element_bytes, Steps from, Steps to);
 
+/// The same, for a target that is too large to stay in the cache. Its stores may skip the cache, so
+/// the thread must then call `hwy::FlushStream`.
+PlaneCopy find_uncached_plane_copy(int64_t element_bytes, Steps from, Steps to);
+
 /// A copy that takes any steps.
 PlaneCopy find_strided_copy(int64_t element_bytes);
 

@@ -43,15 +43,24 @@ HWY_INLINE void write_row(const LayerNormRows& rows, int64_t row, Moments<Real> 
   const auto* weight = static_cast<const T*>(rows.weight);
   const auto* bias = static_cast<const T*>(rows.bias);
   const auto centre = hn::Set(tag, moments.centre);
-  const auto offset = hn::Set(tag, moments.offset);
   const auto scale = hn::Set(tag, moments.inverse_deviation);
+  const auto shift = hn::Set(tag, moments.offset * moments.inverse_deviation);
+  const auto plain = [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
+    return hn::MulSub(hn::Sub(load_widened(input + index, extent), centre), scale, shift);
+  };
+  if (weight != nullptr && bias != nullptr) {
+    for_vectors<Real>(0, rows.length, [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
+      store_narrowed(hn::MulAdd(plain(index, extent), load_widened(weight + index, extent),
+                                load_widened(bias + index, extent)),
+                     output + index, extent);
+    });
+    return;
+  }
   for_vectors<Real>(0, rows.length, [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
-    auto value =
-        hn::Mul(hn::Sub(hn::Sub(load_widened(input + index, extent), centre), offset), scale);
+    auto value = plain(index, extent);
     if (weight != nullptr) {
       value = hn::Mul(value, load_widened(weight + index, extent));
-    }
-    if (bias != nullptr) {
+    } else if (bias != nullptr) {
       value = hn::Add(value, load_widened(bias + index, extent));
     }
     store_narrowed(value, output + index, extent);
@@ -70,7 +79,7 @@ HWY_INLINE Moments<Real> moments_about(Real centre, const T* row, int64_t length
   Real offset = 0;
   Real variance = sum_over(row, length, square) / count;
   // Unless the centre dwarfs the spread, its rounding is below that of the results.
-  if (centre * centre > variance) {
+  if (centre * centre > 4 * variance) {
     offset = sum_over(row, length, deviation) / count;
     variance = std::max<Real>(variance - (offset * offset), 0);
   }

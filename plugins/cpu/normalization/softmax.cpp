@@ -3,16 +3,19 @@
 
 #include "opdock/args.hpp"
 #include "plugins/cpu/kernels.hpp"
+#include "plugins/cpu/movement/plane.hpp"
 #include "plugins/cpu/normalization/softmax_loops.hpp"
 #include "plugins/cpu/ranges.hpp"
 #include "plugins/cpu/slices.hpp"
-#include "plugins/cpu/tiling.hpp"
 
 namespace opdock::cpu {
 namespace {
 
 constexpr int64_t kElementsPerTask = 4096;
 constexpr int64_t kSegment = SoftmaxLoops::kLongestRow;
+/// Rows this short would leave lanes idle, so they are transposed in groups.
+constexpr int64_t kShortRow = 12;
+constexpr int64_t kTransposedRows = 128;
 
 Mass merged(std::span<const Mass> segments) {
   Mass whole{.peak = std::ranges::max(segments, {}, &Mass::peak).peak, .sum = 0};
@@ -29,14 +32,21 @@ class Softmax {
         bytes_(bytes_of(setup.input(0).dtype())),
         loops_(find_softmax_loops(setup.input(0).dtype())) {
     if (slices_.inner > 1) {
-      // A strip is swept three times, so it should stay in the cache.
-      constexpr int64_t kStripElements = 32768;
-      width_ = even_extent(slices_.inner, std::clamp<int64_t>(kStripElements / slices_.length, 128,
-                                                              SoftmaxLoops::kWidestStrip));
+      // Columns are independent, so their grouping may follow the thread count.
+      const int64_t strips = setup.input(0).count() > kElementsPerTask
+                                 ? divide_up(setup.thread_count(), slices_.outer)
+                                 : 1;
+      width_ =
+          even_extent(slices_.inner, std::clamp<int64_t>(divide_up(slices_.inner, 64 * strips) * 64,
+                                                         64, SoftmaxLoops::kWidestStrip));
       pieces_ = divide_up(slices_.inner, width_);
     } else if (slices_.length > kSegment) {
       pieces_ = divide_up(slices_.length, kSegment);
       scratch_ = setup.reserve_scratch(slices_.outer * pieces_ * sizeof(Mass));
+    } else if (slices_.length <= kShortRow && slices_.outer >= kTransposedRows / 8) {
+      to_columns_ =
+          find_plane_copy(bytes_, {bytes_, row_bytes()}, {kTransposedRows * bytes_, bytes_});
+      to_rows_ = find_plane_copy(bytes_, {bytes_, kTransposedRows * bytes_}, {row_bytes(), bytes_});
     }
     grain_ =
         coarse_grain(slices_.outer * pieces_, divide_up(kElementsPerTask, slices_.length * width_));
@@ -51,13 +61,33 @@ class Softmax {
       run_segments(call, input, output);
     } else {
       for_ranges(call, slices_.outer, grain_, [&](int64_t first, int64_t last, int) {
-        const int64_t offset = first * slices_.length * bytes_;
-        loops_.rows(input + offset, output + offset, last - first, slices_.length);
+        const int64_t offset = first * row_bytes();
+        if (to_columns_ != nullptr) {
+          run_transposed(input + offset, output + offset, last - first);
+        } else {
+          loops_.rows(input + offset, output + offset, last - first, slices_.length);
+        }
       });
     }
   }
 
  private:
+  int64_t row_bytes() const { return slices_.length * bytes_; }
+
+  void run_transposed(const std::byte* input, std::byte* output, int64_t count) const {
+    alignas(64) std::array<std::byte, kShortRow * kTransposedRows * sizeof(double)> buffer;
+    const int64_t pitch = kTransposedRows * bytes_;
+    for (int64_t first = 0; first < count; first += kTransposedRows) {
+      const int64_t rows = std::min(kTransposedRows, count - first);
+      const int64_t offset = first * row_bytes();
+      to_columns_(input + offset, {bytes_, row_bytes()}, buffer.data(), {pitch, bytes_},
+                  slices_.length, rows);
+      loops_.columns(buffer.data(), buffer.data(), rows, slices_.length, kTransposedRows);
+      to_rows_(buffer.data(), {bytes_, pitch}, output + offset, {row_bytes(), bytes_}, rows,
+               slices_.length);
+    }
+  }
+
   /// Calls `body(slice, piece)` for each strip or segment.
   template <class Body>
   void for_pieces(const Call& call, const Body& body) const {
@@ -106,6 +136,8 @@ class Softmax {
   int64_t pieces_ = 1;
   int64_t grain_ = 1;
   size_t scratch_ = 0;
+  PlaneCopy to_columns_ = nullptr;
+  PlaneCopy to_rows_ = nullptr;
 };
 
 }  // namespace

@@ -83,6 +83,20 @@ void softmax_rows(const void* input, void* output, int64_t count, int64_t length
   }
 }
 
+/// Calls `body(column, extent, first, last)` for each vector of columns and each few rows, which
+/// start at the offsets in [first, last).
+template <class Real, class Body>
+HWY_INLINE void sweep(int64_t width, int64_t length, int64_t stride, const Body& body) {
+  constexpr int64_t kRows = 4;
+  for (int64_t row = 0; row < length; row += kRows) {
+    const int64_t first = row * stride;
+    const int64_t last = std::min(length, row + kRows) * stride;
+    for_vectors<Real>(0, width, [&](int64_t column, auto extent) OPDOCK_VECTOR_BODY {
+      body(column, extent, first + column, last + column);
+    });
+  }
+}
+
 template <class T, class Real = Widened<T>>
 void softmax_columns(const void* input, void* output, int64_t width, int64_t length,
                      int64_t stride) {
@@ -94,40 +108,43 @@ void softmax_columns(const void* input, void* output, int64_t width, int64_t len
   alignas(64) std::array<Real, SoftmaxLoops::kWidestStrip> peaks;
   alignas(64) std::array<Real, SoftmaxLoops::kWidestStrip> sums;
   alignas(64) std::array<Real, SoftmaxLoops::kWidestStrip> lost;
-  const auto sweep = [&](const auto& body) OPDOCK_VECTOR_BODY {
-    for (int64_t row = 0; row < length; ++row) {
-      for_vectors<Real>(0, width, [&](int64_t column, auto extent) OPDOCK_VECTOR_BODY {
-        body((row * stride) + column, column, extent);
-      });
-    }
-  };
   for (int64_t column = 0; column < width; column += kLanes<Real>) {
     store(hn::Set(tag, std::numeric_limits<Real>::lowest()), tag, &peaks[column]);
     store(hn::Zero(tag), tag, &sums[column]);
     store(hn::Zero(tag), tag, &lost[column]);
   }
-  sweep([&](int64_t index, int64_t column, auto extent) OPDOCK_VECTOR_BODY {
-    store(hn::Max(load_widened(logits + index, extent), load(tag, &peaks[column])), tag,
-          &peaks[column]);
-  });
-  sweep([&](int64_t index, int64_t column, auto extent) OPDOCK_VECTOR_BODY {
-    const auto weight = weight_of(logits + index, extent, load(tag, &peaks[column]));
-    auto error = load(tag, &lost[column]);
-    store(add_compensated(load(tag, &sums[column]), weight, error), tag, &sums[column]);
-    store(error, tag, &lost[column]);
-    if constexpr (kKeepsWeights) {
-      store(weight, tag, results + index, extent);
-    }
-  });
-  for (int64_t column = 0; column < width; column += kLanes<Real>) {
-    store(hn::Div(hn::Set(tag, 1), load(tag, &sums[column])), tag, &sums[column]);
-  }
-  sweep([&](int64_t index, int64_t column, auto extent) OPDOCK_VECTOR_BODY {
-    const auto weight = kKeepsWeights
-                            ? load_widened(results + index, extent)
-                            : weight_of(logits + index, extent, load(tag, &peaks[column]));
-    store_narrowed(hn::Mul(weight, load(tag, &sums[column])), results + index, extent);
-  });
+  sweep<Real>(width, length, stride,
+              [&](int64_t column, auto extent, int64_t index, int64_t last) OPDOCK_VECTOR_BODY {
+                auto peak = load(tag, &peaks[column]);
+                for (; index < last; index += stride) {
+                  peak = hn::Max(load_widened(logits + index, extent), peak);
+                }
+                store(peak, tag, &peaks[column]);
+              });
+  sweep<Real>(width, length, stride,
+              [&](int64_t column, auto extent, int64_t index, int64_t last) OPDOCK_VECTOR_BODY {
+                auto sum = hn::Zero(tag);
+                for (; index < last; index += stride) {
+                  const auto weight = weight_of(logits + index, extent, load(tag, &peaks[column]));
+                  sum = hn::Add(sum, weight);
+                  if constexpr (kKeepsWeights) {
+                    store(weight, tag, results + index, extent);
+                  }
+                }
+                auto error = load(tag, &lost[column]);
+                store(add_compensated(load(tag, &sums[column]), sum, error), tag, &sums[column]);
+                store(error, tag, &lost[column]);
+              });
+  sweep<Real>(width, length, stride,
+              [&](int64_t column, auto extent, int64_t index, int64_t last) OPDOCK_VECTOR_BODY {
+                const auto factor = hn::Div(hn::Set(tag, 1), load(tag, &sums[column]));
+                for (; index < last; index += stride) {
+                  const auto weight =
+                      kKeepsWeights ? load_widened(results + index, extent)
+                                    : weight_of(logits + index, extent, load(tag, &peaks[column]));
+                  store_narrowed(hn::Mul(weight, factor), results + index, extent);
+                }
+              });
 }
 
 template <class T, class Real = Widened<T>>

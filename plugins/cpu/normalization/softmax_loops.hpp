@@ -19,7 +19,8 @@ struct SoftmaxLoops {
 
   /// Along each of some adjacent rows.
   void (*rows)(const void* input, void* output, int64_t count, int64_t length);
-  /// Down each of `width` adjacent columns, whose elements are `stride` apart.
+  /// Down each of `width` adjacent columns, whose elements are `stride` apart. The output may be
+  /// the input.
   void (*columns)(const void* input, void* output, int64_t width, int64_t length, int64_t stride);
   /// The two passes over the segments of a longer row.
   Mass (*weigh)(const void* input, int64_t length);

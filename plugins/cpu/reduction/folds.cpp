@@ -168,6 +168,15 @@ template <class T>
 HWY_INLINE int64_t position_of(Vector<T> extreme, const T* row, int64_t count) {
   const Tag<T> tag;
   int64_t index = 0;
+  if (hn::AllTrue(tag, hn::Eq(extreme, extreme))) {
+    const auto at = [&](int64_t vector) OPDOCK_VECTOR_BODY {
+      return hn::Eq(load(tag, row + index + (vector * kLanes<T>)), extreme);
+    };
+    while (index + (4 * kLanes<T>) <= count &&
+           hn::AllFalse(tag, hn::Or(hn::Or(at(0), at(1)), hn::Or(at(2), at(3))))) {
+      index += 4 * kLanes<T>;
+    }
+  }
   for (; index + kLanes<T> <= count; index += kLanes<T>) {
     const auto found = attains(load(tag, row + index), extreme);
     if (!hn::AllFalse(tag, found)) {

@@ -97,7 +97,7 @@ inline Block Reducer::read(const Tile& tile, Staging& staging) const {
   }
   const int64_t row_bytes = layout_.tiling.columns().extent * value_bytes_;
   if (prologue_) {
-    prologue_->run(tile, staging.workspace, staging.values.data());
+    prologue_->run(tile, staging.workspace, {staging.values.data()});
   } else {
     pack_(tile.data[1], layout_.tiling.steps(1), staging.values.data(), {row_bytes, value_bytes_},
           tile.rows, tile.columns);

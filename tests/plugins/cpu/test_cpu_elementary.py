@@ -75,3 +75,15 @@ def test_activations_of_several_steps(dtype):
     # The rounding of erfc's argument grows with its square.
     gelu = wide * special.ndtr(wide)
     assert_close(ops.gelu(tensor(x)), gelu, dtype, scale=gelu * (1 + wide**2))
+
+
+def test_gelu_over_the_whole_range():
+    x = arguments(np.dtype("float32"))
+    wide = widest(x)
+    gelu = wide * special.ndtr(wide)
+    # Where the probability is subnormal, the product has no more digits than it.
+    scale = (
+        np.abs(gelu) * (1 + np.clip(wide, -15, 0) ** 2 / 2)
+        + np.minimum(np.abs(wide), 15) * 2.0**-127
+    )
+    assert_close(ops.gelu(tensor(x)), gelu, x.dtype, scale)

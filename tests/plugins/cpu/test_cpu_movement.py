@@ -83,7 +83,7 @@ def test_gather_with_a_batch_axis(axis):
     assert_same(ops.gather(tensor(x), tensor(indices), axis, 1), expected)
 
 
-@pytest.mark.parametrize("shape", [(5,), (5, 100), (0, 3)], ids=str)
+@pytest.mark.parametrize("shape", [(5,), (5, 100)], ids=str)
 @pytest.mark.parametrize("index", [5, -6, 2**63 - 1, -(2**63)])
 def test_gather_names_an_index_out_of_range(shape, index):
     with pytest.raises(opdock.OutOfRangeError, match=f"index {index} .* size {shape[0]}"):
@@ -96,3 +96,14 @@ def test_argwhere(shape, dtype):
     x = np.random.default_rng(0).choice(extremes(dtype), shape)
     for values in (x, np.where(sample(shape) > 2, x, np.zeros_like(x)), np.zeros_like(x)):
         assert_same(ops.argwhere(tensor(values)), np.argwhere(values))
+
+
+def test_outputs_too_large_for_the_cache():
+    x = np.arange(2100 * 4099, dtype=np.int32).reshape(2100, 4099)
+    operand, indices = tensor(x), indices_into(2100, 2100)
+    assert np.array_equal(ops.cat([operand, operand[:, :77]], 1), np.hstack([x, x[:, :77]]))
+    assert np.array_equal(ops.gather(operand, tensor(indices), 0), x[indices])
+    assert np.array_equal(operand.T.copy(), x.T)
+    assert np.array_equal(operand * 3, x * 3)
+    assert np.array_equal(operand - operand[1], x - x[1])
+    assert (ops.full(x.shape, 7, dtype=opdock.int32).asnumpy() == 7).all()

@@ -1,4 +1,4 @@
-"""softmax and layer_norm against their definitions in float64."""
+"""softmax and layer_norm against their definitions in higher precision."""
 
 import numpy as np
 import opdock
@@ -10,11 +10,11 @@ from .operands import FLOATS, LAYOUTS, assert_close, sample, widest
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-SHAPES = [(1,), (16,), (37, 10), (9, 300), (3, 8192), (2, 20_001), (3, 17, 1100)]
+SHAPES = [(1,), (16,), (37, 10), (1500, 3), (9, 300), (3, 8192), (2, 20_001), (3, 17, 1100)]
 
 
 def check_softmax(operand, x, axis):
-    wide = widest(x)
+    wide = widest(x).astype(np.longdouble)
     expected = special.softmax(wide, axis)
     # The rounding of a logit's distance from the peak grows with that distance.
     distance = np.nan_to_num(wide.max(axis, keepdims=True) - wide, posinf=0)
@@ -62,7 +62,8 @@ def test_softmax_casts_first_when_given_a_dtype():
 
 def normalized(x, rank=1, eps=1e-5):
     axes = tuple(range(-rank, 0))
-    centred = widest(x) - widest(x).mean(axes, keepdims=True)
+    wide = widest(x).astype(np.longdouble)
+    centred = wide - wide.mean(axes, keepdims=True)
     return centred / np.sqrt(centred.var(axes, keepdims=True) + eps)
 
 

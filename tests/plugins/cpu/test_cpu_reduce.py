@@ -55,7 +55,6 @@ def check_reductions(operand, x, axes):
                 function(wide, axes),
                 x.dtype,
                 function(np.abs(wide), axes),
-                2,
             )
     else:
         assert_same(reduce(operand, "sum", axes), x.sum(axes, x.dtype))

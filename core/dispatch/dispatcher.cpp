@@ -10,9 +10,9 @@ namespace opdock::core {
 namespace {
 
 bool has_nothing_to_compute(const Schema& op, const Inference& inference) {
-  return !op.effect && std::ranges::all_of(inference.outputs, [](const auto& type) {
-    return !type || product(*type->sizes) == 0;
-  });
+  return !op.effect && !op.data_dependent &&
+         std::ranges::all_of(inference.outputs,
+                             [](const auto& type) { return !type || product(*type->sizes) == 0; });
 }
 
 Reporter tracer(Log& log) {

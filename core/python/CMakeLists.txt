@@ -1,4 +1,4 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
@@ -7,10 +7,12 @@ find_package(dlpack REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/python/opdock)
 
 nanobind_add_module(opdock_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  errors.cpp exchange.cpp functions.cpp indexing.cpp module.cpp operators.cpp tensor_object.cpp
-  values.cpp)
+  arrays.cpp dlpack.cpp errors.cpp functions.cpp indexing.cpp module.cpp operators.cpp
+  tensor_object.cpp values.cpp)
 target_include_directories(opdock_python PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(opdock_python PRIVATE opdock_onnx dlpack::dlpack)
+target_link_libraries(opdock_python PRIVATE opdock_onnx dlpack::dlpack Python::NumPy)
+# Saves a jump in each call into CPython, of which a small op makes several.
+target_compile_options(opdock_python PRIVATE -fno-plt)
 set_target_properties(opdock_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(GLOB sources CONFIGURE_DEPENDS opdock/*.py opdock/*.pyi opdock/py.typed)

@@ -17,6 +17,14 @@ void translate_errors();
 /// Text that may come from a file, and so may not be UTF-8.
 nb::str decode(std::string_view bytes);
 
+/// Takes over what CPython returned, and throws its error if that is null.
+inline nb::object checked(PyObject* object) {
+  if (object == nullptr) {
+    nb::raise_python_error();
+  }
+  return nb::steal(object);
+}
+
 /// Makes the exception that is being handled Python's current error.
 void set_python_error() noexcept;
 

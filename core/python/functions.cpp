@@ -121,13 +121,6 @@ PyObject* invoke(PyObject* holder, PyObject* const* given, Py_ssize_t count, PyO
   });
 }
 
-nb::object checked(PyObject* object) {
-  if (object == nullptr) {
-    nb::raise_python_error();
-  }
-  return nb::steal(object);
-}
-
 nb::object bind_op(const std::string& name, const std::string& doc) {
   const od_op* op = Op(name).get();
   const nb::object holder = checked(PyModule_Create(&holder_definition));

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "core/python/arrays.hpp"
 #include "core/python/values.hpp"
 #include "opdock/graph.hpp"
 #include "opdock/onnx.h"
@@ -152,7 +153,8 @@ NB_MODULE(_core, module) {
   module.attr("version") = api().version;
   python::define_dtypes(module);
   python::define_tensor(module);
-  python::define_exchange(module);
+  python::define_arrays(module);
+  python::define_dlpack(module);
   python::define_functions(module);
   python::define_contexts(module);
   python::define_graphs(module);

@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <structmember.h>
 
+#include "core/python/arrays.hpp"
 #include "core/python/values.hpp"
 
 namespace opdock::python {
@@ -14,12 +15,9 @@ constexpr const char* kDoc =
     "Python floats give float32 and Python ints give int64. Arrays keep their dtype.";
 
 nb::object instance_of(PyTypeObject* type, Tensor tensor) {
-  PyObject* object = type->tp_alloc(type, 0);
-  if (object == nullptr) {
-    nb::raise_python_error();
-  }
-  reinterpret_cast<TensorObject*>(object)->tensor = tensor.release();
-  return nb::steal(object);
+  nb::object object = checked(type->tp_alloc(type, 0));
+  reinterpret_cast<TensorObject*>(object.ptr())->tensor = tensor.release();
+  return object;
 }
 
 PyObject* construct(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
@@ -31,6 +29,9 @@ PyObject* construct(PyTypeObject* type, PyObject* arguments, PyObject* keywords)
     return nullptr;
   }
   return for_python([&] {
+    if (Tensor copy = dtype == Py_None ? copy_array(data) : Tensor()) {
+      return instance_of(type, std::move(copy)).release().ptr();
+    }
     const nb::object made = array_function("make")(nb::handle(data), nb::handle(dtype));
     return instance_of(type, nb::cast<Tensor>(made)).release().ptr();
   });
@@ -131,6 +132,7 @@ void make_type() {
                                  slot(Py_tp_members, members.data())};
   std::ranges::copy(operator_slots(), std::back_inserter(slots));
   std::ranges::copy(indexing_slots(), std::back_inserter(slots));
+  std::ranges::copy(conversion_slots(), std::back_inserter(slots));
   slots.emplace_back();
   PyType_Spec spec{"opdock.Tensor", sizeof(TensorObject), 0,
                    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots.data()};

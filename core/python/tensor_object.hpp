@@ -40,6 +40,9 @@ inline nb::object wrap(Tensor tensor) {
   return nb::steal(&object->base);
 }
 
+/// The CPU of the current runtime, outside any graph.
+inline Context eager_cpu() { return Context::current().device("cpu"); }
+
 /// None stands for what a symbolic tensor does not know yet.
 nb::object python_shape(const od_tensor& tensor);
 nb::object python_dtype(const od_tensor& tensor);
@@ -62,7 +65,7 @@ std::vector<PyType_Slot> operator_slots();
 std::vector<PyType_Slot> indexing_slots();
 
 void define_tensor(nb::module_& module);
-void define_exchange(nb::module_& module);
+void define_dlpack(nb::module_& module);
 
 }  // namespace opdock::python
 

@@ -1,5 +1,7 @@
 #include "core/python/values.hpp"
 
+#include "core/python/arrays.hpp"
+
 namespace opdock::python {
 namespace {
 
@@ -117,9 +119,11 @@ bool Arguments::convert(nb::handle object, od_value& value, int depth) {
   } else if (PyFloat_Check(raw)) {
     value = to_value(PyFloat_AS_DOUBLE(raw));
   } else if (is_tensor_object(object)) {
-    value = note_tensor(object);
+    set_tensor(object, value);
   } else if (PyComplex_Check(raw)) {
     value = to_value(std::complex(PyComplex_RealAsDouble(raw), PyComplex_ImagAsDouble(raw)));
+  } else if (Tensor shared = share_array(object)) {
+    set_tensor(temporaries_.emplace_front(wrap(std::move(shared))), value);
   } else {
     const nb::handle simpler = temporaries_.emplace_front(array_function("simplify")(object));
     return !simpler.is(object) && depth < kMaxNesting && convert(simpler, value, depth + 1);

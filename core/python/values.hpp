@@ -33,7 +33,7 @@ class Arguments {
       values_[count_++] = kDefault;
     }
     if (Py_TYPE(object.ptr()) == tensor_type) [[likely]] {
-      values_[position] = note_tensor(object);
+      set_tensor(object, values_[position]);
       return true;
     }
     return convert_parameter(object, type, values_[position]);
@@ -49,10 +49,12 @@ class Arguments {
   bool is_large() const { return work_ > 1 << 22; }
 
  private:
-  od_value note_tensor(nb::handle object) {
-    od_tensor* tensor = borrow_tensor(object);
-    work_ *= static_cast<double>(tensor->count);
-    return {.tag = OD_TAG_TENSOR, .count = 0, .as = {.tensor = tensor}};
+  void set_tensor(nb::handle object, od_value& value) {
+    // Field by field: GCC copies a whole value through the stack, where the load stalls.
+    value.tag = OD_TAG_TENSOR;
+    value.count = 0;
+    value.as.tensor = borrow_tensor(object);
+    work_ *= static_cast<double>(value.as.tensor->count);
   }
 
   bool convert_parameter(nb::handle object, od_parameter_type type, od_value& value);

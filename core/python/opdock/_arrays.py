@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import operator
 from typing import Any
 
@@ -47,37 +46,30 @@ def _holds_python_numbers(data: Any) -> bool:
     return not hasattr(data, "dtype") and not isinstance(data, memoryview)
 
 
-def _from_array(array: NDArray[Any], dtype: DType) -> Tensor:
-    result = _core.empty(array.shape, dtype)
-    np.copyto(asnumpy(result), array, casting="unsafe")
-    return result
+def _is_foreign(data: Any) -> bool:
+    return hasattr(data, "__dlpack__") and not isinstance(data, np.ndarray)
 
 
 def make(data: Any, dtype: Any = None) -> Tensor:
     """A tensor with a copy of `data`."""
+    if _is_foreign(data):
+        return astype(_core.from_dlpack(data), dtype)
     wanted = None if dtype is None else _core.as_dtype(dtype)
-    if not hasattr(data, "__dlpack__") or isinstance(data, np.ndarray):
-        array = np.asarray(data)
-        own = _dtype_of(array)
-        if not _holds_python_numbers(data):
-            source = _from_array(array, own)
-        elif wanted is None:
-            source = _from_array(array, _NARROWER.get(own, own))
+    array = np.asarray(data)
+    own = _dtype_of(array)
+    if _holds_python_numbers(data):
+        if wanted is None:
+            own = _NARROWER.get(own, own)
         elif wanted in _NUMPY_DTYPES:
-            # Converted anew, so that a Python integer that does not fit is an error.
-            source = _from_array(np.asarray(data, _NUMPY_DTYPES[wanted]), wanted)
-        else:
-            source = _from_array(array, own)
-        return source if wanted in (None, source.dtype) else _cast(source, wanted)
-    return astype(_core.from_dlpack(data), wanted)
+            # Converted anew, so that an integer keeps its digits, or is an error if it cannot.
+            array, own = np.asarray(data, _NUMPY_DTYPES[wanted]), wanted
+    source = _core.convert_array(array, own)
+    return source if wanted in (None, own) else astype(source, wanted)
 
 
-def borrow(data: Any) -> Tensor:
-    """`data` as a tensor, without a copy where DLPack can describe it."""
-    if isinstance(data, np.ndarray):
-        shareable = data.dtype in _DTYPES and data.flags.aligned and data.flags.forc
-        return _core.from_dlpack(data) if shareable else make(data)
-    return _core.from_dlpack(data) if hasattr(data, "__dlpack__") else make(data)
+def import_other(data: Any) -> Tensor:
+    """What `_core.borrow` does with anything but a tensor, or an array that it can share."""
+    return _core.from_dlpack(data) if _is_foreign(data) else make(data)
 
 
 def simplify(value: Any) -> Any:
@@ -85,7 +77,7 @@ def simplify(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if hasattr(value, "__dlpack__"):
-        return borrow(value)
+        return _core.borrow(value)
     if isinstance(value, range):
         return tuple(value)
     return operator.index(value) if hasattr(value, "__index__") else value
@@ -94,33 +86,15 @@ def simplify(value: Any) -> Any:
 def as_index(value: Any) -> Tensor | int:
     if isinstance(value, list | tuple | range | bool | np.bool_):
         array = np.asarray(value)
-        return borrow(array if array.size else array.astype(np.int64))
+        return _core.borrow(array if array.size else array.astype(np.int64))
     if hasattr(value, "__dlpack__") and not isinstance(value, np.generic):
-        return borrow(value)
+        return _core.borrow(value)
     if not hasattr(value, "__index__"):
         raise TypeError(
             "an index is made of integers, slices, None, ..., and lists or tensors of integers or "
             f"bools, not of {type(value).__name__}"
         )
     return operator.index(value)
-
-
-def asnumpy(self: Tensor) -> NDArray[Any]:
-    """The elements as a NumPy array, which shares the memory of a CPU tensor."""
-    array = _core.raw_array(self)
-    if self.dtype in _NUMPY_DTYPES:
-        return array
-    name = "float8_e8m0fnu" if self.dtype is DType.float8_e8m0 else self.dtype.name
-    return array.view(getattr(importlib.import_module("ml_dtypes"), name))
-
-
-def _readable(tensor: Tensor) -> NDArray[Any]:
-    if tensor.dtype is DType.bfloat16:
-        # Its bits are the top half of a float32's. A cast would be recorded in an open graph.
-        bits = _core.raw_array(tensor).astype(np.uint32)
-        bits <<= 16
-        return bits.view(np.float32)
-    return asnumpy(tensor)
 
 
 def astype(self: Tensor, dtype: Any) -> Tensor:
@@ -142,27 +116,13 @@ def reshape(self: Tensor, *shape: Any) -> Any:
 
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return _readable(self).tolist()
-
-
-def item(self: Tensor) -> Any:
-    """The only element, as a Python number."""
-    array = _readable(self)
-    if array.size != 1:
-        raise ValueError(f"a tensor of shape {self.shape} is not one number")
-    return array.item()
-
-
-def _index(self: Tensor) -> int:
-    if self.ndim != 0 or "int" not in self.dtype.name:
-        raise TypeError("only a 0-d tensor of integers can stand for an index")
-    return int(item(self))
+    return _core.readable(self).tolist()
 
 
 def _array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
     if copy is False and self.device != "cpu":
         raise ValueError(f"a tensor on {self.device} cannot become an array without a copy")
-    return np.array(asnumpy(self), dtype, copy=copy)
+    return np.array(self.asnumpy(), dtype, copy=copy)
 
 
 def _repr(self: Tensor) -> str:
@@ -177,12 +137,12 @@ def _repr(self: Tensor) -> str:
     elif self.dtype.bits < 8 or self.dtype is DType.string:
         contents = f"shape={self.shape}"
     else:
-        contents = np.array2string(_readable(self), separator=", ", prefix=prefix)
+        contents = np.array2string(_core.readable(self), separator=", ", prefix=prefix)
     return f"{prefix}{contents}, {', '.join(details)})"
 
 
 def _format(self: Tensor, specification: str) -> str:
-    return format(item(self), specification) if specification else str(self)
+    return format(self.item(), specification) if specification else str(self)
 
 
 def add_methods() -> None:
@@ -190,16 +150,12 @@ def add_methods() -> None:
     methods = {
         "T": property(lambda self: _transpose(self, range(self.ndim)[::-1])),
         "__array__": _array,
-        "__bool__": lambda self: bool(item(self)),
-        "__complex__": lambda self: complex(item(self)),
-        "__contains__": lambda self, value: bool(asnumpy(self == value).any()),
-        "__float__": lambda self: float(item(self)),
+        "__complex__": lambda self: complex(self.item()),
+        "__contains__": lambda self, value: bool((self == value).asnumpy().any()),
         "__format__": _format,
-        "__index__": _index,
-        "__int__": lambda self: int(item(self)),
-        "__reduce__": lambda self: (type(self), (asnumpy(self),), getattr(self, "__dict__", None)),
+        "__reduce__": lambda self: (type(self), (self.asnumpy(),), getattr(self, "__dict__", None)),
         "__repr__": _repr,
     }
-    methods |= {each.__name__: each for each in (asnumpy, astype, copy, item, reshape, tolist)}
+    methods |= {each.__name__: each for each in (astype, copy, reshape, tolist)}
     for name, method in methods.items():
         setattr(Tensor, name, method)

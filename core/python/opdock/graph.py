@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from opdock import _arrays, _core
+from opdock import _core
 from opdock._core import Context, DType, Tensor
 
 
@@ -40,7 +40,7 @@ class Graph:
         return self._graph.input(name, dtype, shape)
 
     def output(self, name: str, value: Tensor) -> None:
-        self._graph.output(name, _arrays.borrow(value))
+        self._graph.output(name, _core.borrow(value))
 
     @contextlib.contextmanager
     def scope(self, name: str | None = None) -> Iterator[None]:
@@ -74,7 +74,7 @@ class Model:
         `inputs` is a list in the order of `self.inputs`, a dict by name, or the only input.
         `profile` is called afterwards with each kernel that ran.
         """
-        tensors = [_arrays.borrow(value) for value in self._in_order(inputs)]
+        tensors = [_core.borrow(value) for value in self._in_order(inputs)]
         if profile is None:
             return self._model.run(tensors, None)
         steps: list[Any] = []

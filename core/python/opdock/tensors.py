@@ -15,7 +15,7 @@ def tensor(data: Any, dtype: Any = None) -> Tensor:
 
     Python floats give float32 and Python ints give int64. Arrays keep their dtype.
     """
-    return _arrays.make(data, dtype)
+    return Tensor(data, dtype)
 
 
 class Parameter(Tensor):

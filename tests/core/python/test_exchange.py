@@ -20,7 +20,14 @@ class Legacy:
         return self.source.__dlpack_device__()
 
 
-@pytest.mark.parametrize("protocol", [lambda source: source, Legacy])
+class Versioned(Legacy):
+    """Hides an array, so that it too goes through DLPack."""
+
+    def __dlpack__(self, **options):
+        return self.source.__dlpack__(**options)
+
+
+@pytest.mark.parametrize("protocol", [lambda source: source, Versioned, Legacy])
 def test_memory_is_shared_both_ways(protocol):
     array = np.arange(12.0).reshape(3, 4)[:, ::2]
     tensor = opdock.from_dlpack(protocol(array))
@@ -29,7 +36,7 @@ def test_memory_is_shared_both_ways(protocol):
         assert_array_equal(back, array, strict=True)
 
 
-@pytest.mark.parametrize("protocol", [lambda source: source, Legacy])
+@pytest.mark.parametrize("protocol", [lambda source: source, Versioned, Legacy])
 def test_the_source_lives_as_long_as_its_last_user(protocol):
     array = np.ones(3)
     before = sys.getrefcount(array)
@@ -48,9 +55,24 @@ def test_a_capsule_is_used_once():
         opdock.from_dlpack(capsule)
 
 
-def test_read_only_memory_stays_read_only():
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.frombuffer(b"\0" + np.float32([1, 2]).tobytes(), np.float32, offset=1),
+        np.array([(1, 0), (2, 0)], "c8,f4")["f0"],
+        np.array([1, 2], ">f4"),
+        np.array([1, 2], np.longlong),
+    ],
+    ids=["unaligned", "odd strides", "swapped", "long long"],
+)
+def test_arrays_that_cannot_be_shared_are_still_operands(array):
+    assert opdock.ops.add(array, 1).tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("protocol", [lambda source: source, Versioned])
+def test_read_only_memory_stays_read_only(protocol):
     array = np.frombuffer(bytes(8), np.float32)
-    tensor = opdock.from_dlpack(array)
+    tensor = opdock.from_dlpack(protocol(array))
     assert not tensor.asnumpy().flags.writeable
     assert not np.from_dlpack(tensor).flags.writeable
     assert not np.shares_memory(np.from_dlpack(Legacy(tensor)), array)

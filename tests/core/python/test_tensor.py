@@ -80,7 +80,7 @@ def test_one_element_converts_to_a_number():
     assert Tensor(1.5, opdock.bfloat16).item() == 1.5
     assert f"{Tensor(0.5):.2f}" == "0.50"
     assert "abc"[Tensor(1)] == "b"
-    with pytest.raises(ValueError, match=r"\(2,\) is not one number"):
+    with pytest.raises(ValueError, match=r"\[2\] is not one number"):
         bool(Tensor([1, 2]))
 
 

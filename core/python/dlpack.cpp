@@ -1,13 +1,11 @@
-// Sharing memory with other libraries: DLPack's Python protocol, and NumPy arrays.
+// Sharing memory with other libraries, by DLPack's Python protocol.
 #include <dlpack/dlpack.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/vector.h>
 
 #include <memory>
 
-#include "core/python/values.hpp"
+#include "core/python/arrays.hpp"
 #include "opdock/ops.hpp"
 
 namespace opdock::python {
@@ -61,8 +59,6 @@ nb::object to_capsule(Managed* managed) {
   }));
 }
 
-Context eager_cpu() { return Context::current().device("cpu"); }
-
 Tensor from_capsule(nb::handle capsule) {
   if (auto* managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
     Tensor tensor = Tensor::from_dlpack(managed, eager_cpu());
@@ -101,6 +97,9 @@ Tensor from_dlpack(nb::handle source) {
   if (is_tensor_object(source)) {
     return tensor_in(source);
   }
+  if (Tensor shared = share_array(source)) {
+    return shared;
+  }
   return from_capsule(PyCapsule_CheckExact(source.ptr()) ? nb::borrow(source)
                                                          : request_capsule(source));
 }
@@ -115,9 +114,7 @@ Pair dlpack_device(const Tensor& self) {
   return {device.device_type, device.device_id};
 }
 
-bool is_read_only(const Tensor& tensor) {
-  return (tensor.get()->flags & (OD_TENSOR_READ_ONLY | OD_TENSOR_CONSTANT)) != 0;
-}
+bool is_read_only(const Tensor& tensor) { return (tensor.get()->flags & OD_TENSOR_READ_ONLY) != 0; }
 
 bool has_negative_strides(const Tensor& tensor) {
   return std::ranges::any_of(tensor.strides(), [](int64_t stride) { return stride < 0; });
@@ -148,45 +145,15 @@ nb::object to_dlpack(const Tensor& self, nb::handle /*stream*/, std::optional<Pa
   return versioned ? to_capsule(managed) : to_capsule(convert<DLManagedTensor>(managed).release());
 }
 
-/// The dtypes that NumPy lacks come as unsigned integers of their width.
-nb::dlpack::dtype numpy_dtype(DType dtype) {
-  if (dtype == OD_STRING || bytes_of(dtype) == 0) {
-    fail(OD_INVALID_TYPE, "a ", dtype, " tensor cannot be viewed as a NumPy array");
-  }
-  // In the order of DTypeClass.
-  constexpr std::array kCodes{kDLBool, kDLInt, kDLUInt, kDLFloat, kDLComplex, kDLUInt};
-  const auto code = dtype == bfloat16 ? kDLUInt : kCodes[static_cast<size_t>(class_of(dtype))];
-  return {static_cast<uint8_t>(code), static_cast<uint8_t>(bits_of(dtype)), 1};
-}
-
-template <class... Access>
-nb::object view_as_array(const Tensor& tensor) {
-  const od_tensor& raw = *tensor.get();
-  const std::vector<size_t> sizes(raw.sizes, raw.sizes + raw.rank);
-  return nb::ndarray<nb::numpy, Access...>(raw.data, sizes.size(), sizes.data(), wrap(tensor),
-                                           raw.strides, numpy_dtype(raw.dtype))
-      .cast(nb::rv_policy::reference);
-}
-
-nb::object raw_array(const Tensor& tensor) {
-  require(!tensor.is_symbolic(), "a symbolic tensor has no data: run its graph");
-  const Tensor host = tensor.context().platform() == "cpu" ? tensor : tensor.to("cpu");
-  return is_read_only(host) ? view_as_array<nb::ro>(host) : view_as_array<>(host);
-}
-
 }  // namespace
 
-void define_exchange(nb::module_& module) {
+void define_dlpack(nb::module_& module) {
   add_method("__dlpack__", &to_dlpack, nb::kw_only(), nb::arg("stream").none() = nb::none(),
              nb::arg("max_version") = nb::none(), nb::arg("dl_device") = nb::none(),
              nb::arg("copy") = nb::none());
   add_method("__dlpack_device__", &dlpack_device);
   module.def("from_dlpack", &from_dlpack, nb::arg("source"),
              "A tensor that shares the memory of an array, or of a DLPack capsule.");
-  module.def("raw_array", &raw_array);
-  module.def("empty", [](const std::vector<int64_t>& sizes, DType dtype) {
-    return Tensor::empty(sizes, dtype, eager_cpu());
-  });
 }
 
 }  // namespace opdock::python

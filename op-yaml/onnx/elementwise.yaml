@@ -85,3 +85,25 @@
   dtypes: [floats]
   formula: maximum(input, 0) + onnx_log1p(exp(-abs(input)))
   examples: [{input: [2, 3]}]
+
+- name: onnx_round
+  summary: The nearest integer, or the even one of two.
+  args: {input: tensor}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: formula
+  formula: >-
+    where(input - floor(input) < 0.5
+      or (input - floor(input) == 0.5 and 2 * floor(0.5 * input) == floor(input)),
+      floor(input), ceil(input))
+  examples: [{input: [2, 3]}]
+
+- name: onnx_mod
+  summary: The remainder of integers, with the divisor's sign, or the dividend's if `truncated`.
+  args: {input: tensor, other: tensor, truncated: bool}
+  returns: tensor
+  dtypes: [integers]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], other: [2, 3], truncated: false}]

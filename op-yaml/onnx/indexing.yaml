@@ -65,3 +65,43 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], diagonal: 0, upper: true}]
+
+- name: onnx_gather_nd
+  summary: The slices whose coordinates lie along the last axis of the indices.
+  args:
+    input: tensor
+    indices: {type: tensor, one_of: [int64], promote: false}
+    batch_dims: {type: int, min: 0, default: 0}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], indices: [4, 2]}]
+
+- name: onnx_one_hot
+  summary: Along a new axis, `values[1]` at each index and `values[0]` elsewhere.
+  args:
+    indices: {type: tensor, one_of: [reals], promote: false}
+    depth: {type: int, min: 0}
+    values: tensor
+    axis: {type: axis, extra: 1, default: -1}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{indices: [2, 3], depth: 4, values: [2]}]
+
+- name: onnx_eye_like
+  summary: A bool matrix of the input's shape that is true on one diagonal.
+  args: {input: tensor, diagonal: int}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], diagonal: 0}]
+
+- name: onnx_hardmax
+  summary: One at the first largest element along an axis, and zero elsewhere.
+  args: {input: tensor, axis: axis}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], axis: 1}]

@@ -58,3 +58,17 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], scale: [3], axis: 1, epsilon: 0.001}]
+
+- name: onnx_lrn
+  summary: Each element over (bias + alpha * the mean square of `size` nearby channels) ^ beta.
+  args:
+    input: tensor
+    size: {type: int, min: 1}
+    alpha: float
+    beta: float
+    bias: float
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 4, 2], size: 3, alpha: 0.0001, beta: 0.75, bias: 1}]

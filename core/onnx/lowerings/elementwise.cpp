@@ -36,6 +36,13 @@ Tensor power(Node& node) {
   return alike ? binary<ops::pow>(node) : binary<ops::onnx_pow>(node);
 }
 
+Tensor remainder(Node& node) {
+  if (is_floating(known_dtype(node, 0)) || is_floating(known_dtype(node, 1))) {
+    refuse("floats");
+  }
+  return ops::onnx_mod(node.input(0), node.input(1), node.flag("fmod", false));
+}
+
 /// These say how to round to the 8-bit floats, which `to_dtype` refuses.
 void skip_float8_rounding(Node& node) {
   node.skip("saturate");
@@ -156,6 +163,7 @@ constexpr auto kLowerings = std::to_array<Lowering>({
     {"Min", 1, folded<ops::minimum>},
     {"Mish", 18,
      [](Node& node) { return node.input(0) * ops::tanh(ops::onnx_softplus(node.input(0))); }},
+    {"Mod", 10, remainder},
     {"Mul", 1, binary<ops::mul>},
     {"Neg", 1, unary<ops::neg>},
     {"Not", 1, unary<ops::logical_not>},
@@ -164,6 +172,7 @@ constexpr auto kLowerings = std::to_array<Lowering>({
     {"Pow", 1, power},
     {"Reciprocal", 1, unary<ops::reciprocal>},
     {"Relu", 1, [](Node& node) { return ops::relu(node.input(0)); }},
+    {"Round", 11, unary<ops::onnx_round>},
     {"Selu", 6,
      [](Node& node) {
        return node.real("gamma", 1.05070102F) *
@@ -183,9 +192,8 @@ constexpr auto kLowerings = std::to_array<Lowering>({
      }},
     {"Tanh", 1, unary<ops::tanh>},
     {"ThresholdedRelu", 10,
-     [](Node& node) {
-       return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0));
-     }},
+     [](Node&
+            node) { return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0)); }},
     {"Where", 9,
      [](Node& node) { return ops::where(node.input(0), node.input(1), node.input(2)); }},
     {"Xor", 1, binary<ops::ne>},

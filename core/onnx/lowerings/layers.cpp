@@ -142,6 +142,11 @@ Tensor instance_norm(Node& node) {
   return ops::onnx_group_norm(node.input(0), node.input(1), node.input(2), epsilon(node));
 }
 
+Tensor local_response_norm(Node& node) {
+  return ops::onnx_lrn(node.input(0), node.integer("size"), node.real("alpha", 1e-4F),
+                       node.real("beta", 0.75F), node.real("bias", 1));
+}
+
 constexpr auto kLowerings = std::to_array<Lowering>({
     {"AveragePool", 1, pool<PoolMode::mean>},
     {"BatchNormalization", 7, batch_norm},
@@ -153,6 +158,7 @@ constexpr auto kLowerings = std::to_array<Lowering>({
      [](Node& node) { return ops::onnx_global_pool(node.input(0), PoolMode::max); }},
     {"GroupNormalization", 21, group_norm},
     {"InstanceNormalization", 1, instance_norm},
+    {"LRN", 1, local_response_norm},
     {"LayerNormalization", 17, layer_norm},
     {"MatMul", 1, [](Node& node) { return ops::matmul(node.input(0), node.input(1)); }},
     {"MaxPool", 1, pool<PoolMode::max>},

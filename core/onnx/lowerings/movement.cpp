@@ -1,5 +1,6 @@
 // Constants, shapes, and the ops that move elements without computing.
 #include "core/onnx/lowerings/lowering.hpp"
+#include "core/onnx/weights.hpp"
 
 namespace opdock::onnx {
 namespace {
@@ -130,12 +131,30 @@ Tensor triangle(Node& node) {
                          node.flag("upper", true));
 }
 
+Tensor compress(Node& node) {
+  const Tensor input = node.has("axis") ? node.input(0) : ops::reshape(node.input(0), -1);
+  return ops::gather(input, ops::squeeze(ops::argwhere(node.input(1)), 1), node.integer("axis", 0));
+}
+
+Tensor eye_like(Node& node) {
+  const Tensor eye = ops::onnx_eye_like(node.input(0), node.integer("k", 0));
+  return node.has("dtype") ? ops::cast(eye, to_dtype(node.integer("dtype")))
+                           : ops::onnx_cast_like(eye, node.input(0));
+}
+
+Tensor one_hot(Node& node) {
+  return ops::onnx_one_hot(node.input(0), ops::cast(node.input(1), int64), node.input(2),
+                           node.integer("axis", -1));
+}
+
 constexpr auto kLowerings = std::to_array<Lowering>({
+    {"Compress", 9, compress},
     {"Concat", 4, [](Node& node) { return ops::cat(node.inputs(), node.integer("axis")); }},
     {"Constant", 1, constant},
     {"ConstantOfShape", 9, constant_of_shape},
     {"DepthToSpace", 1, depth_to_space},
     {"Expand", 8, [](Node& node) { return ops::onnx_expand(node.input(0), node.input(1)); }},
+    {"EyeLike", 9, eye_like},
     {"Flatten", 1,
      [](Node& node) { return ops::onnx_flatten(node.input(0), node.integer("axis", 1)); }},
     {"Gather", 1,
@@ -144,7 +163,12 @@ constexpr auto kLowerings = std::to_array<Lowering>({
      [](Node& node) {
        return ops::onnx_gather_elements(node.input(0), node.input(1), node.integer("axis", 0));
      }},
+    {"GatherND", 11,
+     [](Node& node) {
+       return ops::onnx_gather_nd(node.input(0), node.input(1), node.integer("batch_dims", 0));
+     }},
     {"NonZero", 9, [](Node& node) { return ops::transpose(ops::argwhere(node.input(0)), {1, 0}); }},
+    {"OneHot", 11, one_hot},
     {"Pad", 2, pad},
     {"Range", 11, range},
     {"Reshape", 5, reshape},

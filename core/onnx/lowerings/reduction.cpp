@@ -68,10 +68,21 @@ Tensor top(Node& node) {
   return values;
 }
 
+Tensor normalize(Node& node) {
+  const int64_t order = node.integer("p", 2);
+  require(order == 1 || order == 2, "p must be 1 or 2, not ", order);
+  const Tensor norm = ops::onnx_reduce(
+      node.input(0), order == 1 ? OnnxReduction::l1 : OnnxReduction::l2, node.integer("axis", -1));
+  return ops::where(ops::equal(norm, 0), 0, node.input(0) / norm);
+}
+
 constexpr auto kLowerings = std::to_array<Lowering>({
     {"ArgMax", 1, find_extreme<Extreme::max>},
     {"ArgMin", 1, find_extreme<Extreme::min>},
+    {"Hardmax", 13,
+     [](Node& node) { return ops::onnx_hardmax(node.input(0), node.integer("axis", -1)); }},
     {"LogSoftmax", 1, softmax<true>},
+    {"LpNormalization", 1, normalize},
     {"ReduceL1", 1, reduce_composed<OnnxReduction::l1>},
     {"ReduceL2", 1, reduce_composed<OnnxReduction::l2>},
     {"ReduceLogSum", 1, reduce_composed<OnnxReduction::log_sum>},

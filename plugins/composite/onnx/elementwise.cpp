@@ -17,4 +17,9 @@ Tensor onnx_pow(const Tensor& input, const Tensor& exponent) {
 
 Tensor onnx_cast_like(const Tensor& input, const Tensor& like) { return as(input, like.dtype()); }
 
+Tensor onnx_mod(const Tensor& input, const Tensor& other, bool truncated) {
+  return input -
+         (other * (truncated ? ops::truncate_div(input, other) : ops::floor_divide(input, other)));
+}
+
 }  // namespace opdock::composites

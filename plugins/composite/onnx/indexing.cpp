@@ -57,6 +57,17 @@ Tensor extend(const Tensor& input, int64_t axis, int64_t before, int64_t after, 
   return ops::cat({border(before), input, border(after)}, axis);
 }
 
+/// 0, 1, 2... along one of `rank` axes.
+Tensor positions(int64_t count, int64_t axis, int rank) {
+  return ops::reshape(ops::onnx_range(0, count, 1),
+                      Dims{count}.append(Dims::filled(rank - axis - 1, 1)));
+}
+
+/// Which diagonal each element of the input's matrices is on.
+Tensor diagonals(const Tensor& input) {
+  return positions(input.size(-1), 1, 2) - positions(input.size(-2), 0, 2);
+}
+
 }  // namespace
 
 Tensor onnx_slice(const Tensor& input, const std::vector<int64_t>& starts,
@@ -147,9 +158,46 @@ Tensor onnx_range(int64_t start, int64_t stop, int64_t step) {
 }
 
 Tensor onnx_trilu(const Tensor& input, int64_t diagonal, bool upper) {
-  const Tensor rows = ops::expand_dims(ops::onnx_range(0, input.size(-2), 1), 1);
-  const Tensor offsets = ops::onnx_range(0, input.size(-1), 1) - rows;
-  return ops::where(upper ? offsets >= diagonal : offsets <= diagonal, input, false);
+  return ops::where(upper ? diagonals(input) >= diagonal : diagonals(input) <= diagonal, input,
+                    false);
+}
+
+Tensor onnx_eye_like(const Tensor& input, int64_t diagonal) {
+  require(input.rank() == 2, "input must be a matrix, and its shape is ", input.view().sizes());
+  return ops::equal(diagonals(input), diagonal);
+}
+
+Tensor onnx_gather_nd(const Tensor& input, const Tensor& indices, int64_t batch_dims) {
+  const Dims sizes = input.sizes();
+  const int64_t depth = indices.size(-1);
+  require(batch_dims < indices.rank() && depth >= 1 && depth <= sizes.size() - batch_dims,
+          "indices of shape ", indices.sizes(), " with ", batch_dims,
+          " batch axes do not fit an input of shape ", sizes);
+  Tensor flat;
+  for (int64_t coordinate = 0; coordinate < depth; ++coordinate) {
+    // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
+    const int64_t size = sizes[batch_dims + coordinate];
+    const Tensor checked =
+        ops::gather(positions(size, 0, 1), ops::index_axis(indices, -1, coordinate), 0);
+    flat = flat ? (flat * size) + checked : checked;
+  }
+  Dims merged = sizes.slice(0, batch_dims);
+  merged.push_back(product(sizes.slice(batch_dims, batch_dims + depth)));
+  return ops::gather(ops::reshape(input, merged.append(sizes.from(batch_dims + depth))), flat,
+                     batch_dims, batch_dims);
+}
+
+Tensor onnx_one_hot(const Tensor& indices, int64_t depth, const Tensor& values, int64_t axis) {
+  require(values.count() == 2, "values must hold two numbers, and its shape is ", values.sizes());
+  const Tensor given = ops::expand_dims(as(indices, int64), axis);
+  const Tensor is_hot =
+      ops::equal(ops::where(given < 0, given + depth, given), positions(depth, axis, given.rank()));
+  return ops::where(is_hot, ops::index_axis(values, 0, 1), ops::index_axis(values, 0, 0));
+}
+
+Tensor onnx_hardmax(const Tensor& input, int64_t axis) {
+  const Tensor places = positions(input.size(axis), axis, input.rank());
+  return ops::cast(ops::equal(ops::argmax(input, axis, true), places), input.dtype());
 }
 
 }  // namespace opdock::composites

@@ -64,4 +64,15 @@ Tensor onnx_rms_norm(const Tensor& input, const Tensor& scale, int64_t axis, dou
   return as(values * inverse_root_mean_square(values, axis, epsilon) * scale, scale.dtype());
 }
 
+Tensor onnx_lrn(const Tensor& input, int64_t size, double alpha, double beta, double bias) {
+  // The channels become the rows of an image, so that a pooling slides along them.
+  const Tensor image = ops::reshape(
+      ops::square(widen(input)), {input.size(0), 1, input.size(1), product(sizes_from(input, 2))});
+  const Tensor means = std::get<0>(ops::pool(image, PoolMode::mean, {size, 1}, 1,
+                                             {(size - 1) / 2, 0}, {size / 2, 0}, 1,
+                                             /*ceil_mode=*/false, /*count_padding=*/true));
+  return as(input / ops::pow(bias + (alpha * ops::reshape(means, input.sizes())), beta),
+            input.dtype());
+}
+
 }  // namespace opdock::composites

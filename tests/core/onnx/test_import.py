@@ -145,3 +145,14 @@ def test_log_sum_exp_neither_overflows_nor_makes_nan():
     x = np.float32([[200, 200, 200], [-np.inf] * 3])
     result = run("ReduceLogSumExp", x, np.int64([1]), keepdims=0)
     assert_allclose(result, [200 + np.log(3), -np.inf], rtol=1e-6)
+
+
+def test_round_goes_to_even_and_keeps_the_sign_of_zero():
+    x = np.float32([-2.5, -1.5, -0.5, -0.3, 0.49999997, 0.5, 1.5, 2**23 + 1, np.inf])
+    assert run("Round", x).tobytes() == np.rint(x).tobytes()
+
+
+def test_gather_nd_checks_each_coordinate():
+    assert run("GatherND", np.int8([[1, 2], [3, 4]]), np.int64([[-1, -2]])).tolist() == [3]
+    with pytest.raises(IndexError):
+        run("GatherND", np.int8([[1, 2], [3, 4]]), np.int64([[0, 2]]))

@@ -78,14 +78,27 @@ HWY_INLINE V padded(V value, V filler, Part part) {
   return hn::IfThenElse(hn::FirstN(hn::DFromV<V>(), part.count), value, filler);
 }
 
+/// Halves as floats.
+template <class V>
+HWY_INLINE auto widen(V halves) {
+  const hn::Rebind<float, hn::DFromV<V>> tag;
+  const auto value = hn::PromoteTo(tag, halves);
+  if constexpr (HWY_TARGET == HWY_SSE2 && std::is_same_v<hn::TFromV<V>, hwy::float16_t>) {
+    // Without F16C, Highway reads the exponent of infinity and NaN as that of 65536.
+    const auto is_special = hn::Ge(hn::Abs(value), hn::Set(tag, 65536));
+    return hn::Or(value, hn::IfThenElseZero(is_special, hn::Inf(tag)));
+  } else {
+    return value;
+  }
+}
+
 /// Loads elements as the lanes in which their arithmetic is done: halves become floats.
 template <class T, class Extent>
 HWY_INLINE Vector<Widened<T>> load_widened(const T* source, Extent extent) {
-  const Tag<Widened<T>> tag;
   if constexpr (std::is_same_v<T, Widened<T>>) {
-    return load(tag, source, extent);
+    return load(Tag<T>(), source, extent);
   } else {
-    return hn::PromoteTo(tag, load(hn::Rebind<T, Tag<float>>(), source, extent));
+    return widen(load(hn::Rebind<T, Tag<float>>(), source, extent));
   }
 }
 

@@ -18,6 +18,8 @@ struct Cast {
   HWY_INLINE hn::Vec<D> operator()(V x) const {
     if constexpr (std::is_same_v<To, From>) {
       return x;
+    } else if constexpr (is_half(dtype_of<From>)) {
+      return widen(x);
     } else if constexpr (std::is_integral_v<To> && std::is_integral_v<From>) {
       return wrap(D(), x);
     } else if constexpr (std::is_integral_v<From> && sizeof(From) < 4) {

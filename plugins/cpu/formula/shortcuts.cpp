@@ -33,8 +33,8 @@ struct HalfArithmetic {
 
   template <class V>
   static HWY_INLINE V of_half(V left, V right) {
-    const Floats x = hn::PromoteTo(Tag<float>(), left);
-    const Floats y = hn::PromoteTo(Tag<float>(), right);
+    const Floats x = widen(left);
+    const Floats y = widen(right);
     return hn::DemoteTo(hn::DFromV<V>(), kFunction == OD_FN_ADD ? hn::Add(x, y) : hn::Mul(x, y));
   }
 };

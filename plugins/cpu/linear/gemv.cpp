@@ -12,11 +12,11 @@ HWY_BEFORE_NAMESPACE();
 namespace opdock::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int kRowsAtOnce = 4;
+constexpr int kRowsAtOnce = 8;
 
 template <int kRows, class T>
 HWY_INLINE void dot_rows(Matrix<T> matrix, const T* vector, int64_t depth, T* sums) {
-  constexpr int kGroup = kRows == 1 ? 4 : 2;
+  constexpr int kGroup = kRows == 1 ? 4 : 1;
   const Tag<T> tag;
   Vector<T> parts[kRows][4];
   unrolled<kRows * 4>([&](int index)

@@ -73,10 +73,11 @@ HWY_INLINE void transpose_square(Matrix<float> source, Rows<float> target) {
 /// For a row stride of 1, and at least 4 rows and columns. The last squares overlap.
 void transpose(Matrix<float> source, Rows<float> target, int64_t rows, int64_t columns) {
   constexpr int64_t kSide = 4;
-  constexpr int64_t kCacheLine = 16;
+  // A band fills cache lines of the target, unless so many of the source would evict each other.
+  const int64_t width = source.column_stride % 512 == 0 ? kSide : 16;
   source.row_stride = 1;
-  for (int64_t band = 0; band < columns; band += kCacheLine) {
-    const int64_t band_end = std::min(columns, band + kCacheLine);
+  for (int64_t band = 0; band < columns; band += width) {
+    const int64_t band_end = std::min(columns, band + width);
     for (int64_t next_row = 0; next_row < rows; next_row += kSide) {
       const int64_t row = std::min(next_row, rows - kSide);
       for (int64_t next_column = band; next_column < band_end; next_column += kSide) {

@@ -17,7 +17,7 @@ class PlanarDepthwise final : public Method {
 
   void run(const Call& call, const Operands& operands) const override {
     const T* panels = panels_.get(call, operands.right);
-    const auto reduce = [&](const Slide<T>& slide, int64_t filter) {
+    const auto reduce = [&](const Slide<T>& slide, const Box& /*box*/, int64_t filter) {
       const int64_t column = filter % panels_.width();
       const T* panel = panels + ((filter - column) * panels_.depth());
       slide_weights<T>(slide, {panel + column, panels_.width(), 1});

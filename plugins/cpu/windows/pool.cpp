@@ -1,12 +1,11 @@
 // The kernel of `pool`, which chooses a loop.
 #include <cmath>
-#include <limits>
 #include <variant>
 
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/windows/pooling.hpp"
-#include "plugins/cpu/windows/sliding.hpp"
+#include "plugins/cpu/windows/sliding_pool.hpp"
 
 namespace opdock::cpu {
 namespace {
@@ -27,10 +26,9 @@ std::pair<T, int64_t> find_maximum(const Window& window, const T* input) {
   return {best, best_index};
 }
 
-/// The mean of integers is exact, and rounded toward zero.
 template <class T>
 T find_mean(const Window& window, const T* input) {
-  std::conditional_t<std::is_integral_v<T>, __int128_t, double> sum = 0;
+  double sum = 0;
   window.for_rows([&](int64_t offset, int64_t /*index*/) {
     for (int64_t column = 0; column < window.counts[2]; ++column) {
       sum += input[offset + (column * window.steps[2])];
@@ -51,7 +49,7 @@ void pool_by_elements(const Pooling& pooling, const PoolingTask& task) {
       int64_t index = 0;
       if (pooling.mode == PoolMode::max) {
         std::tie(result, index) = find_maximum(window, input);
-      } else {
+      } else if constexpr (std::is_floating_point_v<T>) {
         result = find_mean(window, input);
       }
       if (task.indices) {
@@ -127,70 +125,6 @@ class WindowPool {
   int64_t task_taps_;
 };
 
-/// Takes a vector of neighbouring windows at a time.
-template <class T>
-class SlidingPool {
- public:
-  SlidingPool(Setup& setup, const Pooling& pooling)
-      : pooling_(pooling),
-        slider_(setup, pooling.geometry),
-        divisor_(pooling.divisor != 0 ? pooling.divisor : common_count()),
-        column_counts_(setup, slider_.boxes().columns()) {}
-
-  void run(const Call& call) const {
-    const T* input = call.input(0).data<T>();
-    T* output = call.output(0).data<T>();
-    if (pooling_.mode == PoolMode::max) {
-      slider_.run(
-          call, input, -std::numeric_limits<T>::infinity(), output,
-          [](const Slide<T>& slide, int64_t) { slide_maximum(slide); },
-          [](const Box&, Interval, int) {});
-      return;
-    }
-    const auto divisor = static_cast<T>(std::max<int64_t>(divisor_, 1));
-    slider_.run(
-        call, input, T{}, output,
-        [&](const Slide<T>& slide, int64_t) { slide_mean(slide, divisor); },
-        [&](const Box& box, Interval channels, int worker) {
-          if (divisor_ == 0) {
-            divide_by_counts(output, box, channels, column_counts_.get(call, worker));
-          }
-        });
-  }
-
- private:
-  /// Zero unless all windows have the same. Only those at an axis's ends can lose taps first.
-  int64_t common_count() const {
-    const auto is_complete = [&](const WindowAxis& axis) {
-      return pooling_.counted_taps(axis, 0) == axis.window &&
-             pooling_.counted_taps(axis, axis.output - 1) == axis.window;
-    };
-    return std::ranges::all_of(pooling_.geometry.axes, is_complete) ? pooling_.geometry.taps() : 0;
-  }
-
-  void divide_by_counts(T* output, const Box& box, Interval channels, T* column_counts) const {
-    const Geometry& geometry = pooling_.geometry;
-    const int64_t layers = pooling_.counted_taps(geometry.layers(), box.layer);
-    for (int64_t column = 0; column < box.columns.count; ++column) {
-      column_counts[column] =
-          layers * pooling_.counted_taps(geometry.columns(), box.columns.first + column);
-    }
-    for (int64_t row = 0; row < box.rows.count; ++row) {
-      const T rows = pooling_.counted_taps(geometry.rows(), box.rows.first + row);
-      for (int64_t channel = channels.first; channel < channels.end(); ++channel) {
-        T* sums = slider_.rows_of(output, box, channel).from(row, 0).data;
-        std::transform(sums, sums + box.columns.count, column_counts, sums,
-                       [&](T sum, T columns) { return sum / (rows * columns); });
-      }
-    }
-  }
-
-  Pooling pooling_;
-  Slider<T> slider_;
-  int64_t divisor_;
-  WorkerBuffer<T> column_counts_;
-};
-
 using AnyPool = std::variant<WindowPool, SlidingPool<float>, SlidingPool<double>>;
 
 template <class T>
@@ -204,16 +138,14 @@ AnyPool choose_pool(Setup& setup) {
                                (columns.window >= 8 || geometry.pixels() == 1);
     const bool slides = geometry.is_planar && geometry.taps() <= kMaxSlidingTaps &&
                         !(has_long_rows && columns.stride * 2 > columns.window);
-    if (setup.output(1)) {
-      return WindowPool(pooling, pool_by_elements<T>, 16);
-    }
-    if (!geometry.is_planar && geometry.channel_stride == 1) {
-      return WindowPool(pooling, pool_across_channels<T>, 512);
-    }
+    const bool wants_indices = static_cast<bool>(setup.output(1));
     if (slides && geometry.pixels() > 1) {
       return SlidingPool<T>(setup, pooling);
     }
-    if (has_long_rows) {
+    if (!wants_indices && !geometry.is_planar && geometry.channel_stride == 1) {
+      return WindowPool(pooling, pool_across_channels<T>, 512);
+    }
+    if (!wants_indices && has_long_rows) {
       return WindowPool(pooling, pool_along_rows<T>, 16);
     }
   }

@@ -23,9 +23,14 @@ HWY_INLINE void reduce_channels(const Window& window, const T* input, Access acc
     parts[index].reset();
     totals[index].reset();
   });
-  const auto end_part = [&](int index) OPDOCK_VECTOR_BODY {
-    totals[index].add(parts[index].result());
-    parts[index].reset();
+  // What the total loses by rounding starts the next part.
+  const auto end_part = [&]([[maybe_unused]] int index) OPDOCK_VECTOR_BODY {
+    if constexpr (kIsSum) {
+      const auto before = totals[index].sum;
+      totals[index].add(parts[index].sum);
+      const auto lost = hn::Sub(parts[index].sum, hn::Sub(totals[index].sum, before));
+      parts[index].sum = hn::IfThenElseZero(hn::IsFinite(lost), lost);
+    }
   };
   int64_t terms = 0;
   for (int64_t layer = 0; layer < window.counts[0]; ++layer) {

@@ -40,6 +40,31 @@ void take_maxima(const Slide<T>& slide) {
 }
 
 template <class T>
+struct LaneWinner {
+  HWY_INLINE void reset() {
+    best = hn::Set(Tag<T>(), LaneMaximum<T>::kIdentity);
+    winner = hn::Set(Tag<T>(), -1);
+  }
+  HWY_INLINE void add(Vector<T> value, T tap) {
+    const auto loses = hn::Or(hn::Le(value, best), hn::IsNaN(best));
+    best = hn::IfThenElse(loses, best, value);
+    winner = hn::IfThenElse(loses, winner, hn::Set(Tag<T>(), tap));
+  }
+  HWY_INLINE Vector<T> result() const { return winner; }
+
+  Vector<T> best;
+  Vector<T> winner;
+};
+
+template <class T>
+void take_winners(const Slide<T>& slide) {
+  slide_with<LaneWinner<T>>(
+      slide,
+      [](auto& winner, auto value, int64_t tap) OPDOCK_VECTOR_BODY { winner.add(value, tap); },
+      [](auto tap) OPDOCK_VECTOR_BODY { return tap; });
+}
+
+template <class T>
 void take_means(const Slide<T>& slide, T divisor) {
   slide_with<LaneSum<T>>(
       slide, [](auto& sum, auto value, size_t) OPDOCK_VECTOR_BODY { sum.add(value); },
@@ -92,6 +117,11 @@ void slide_maximum(const Slide<T>& slide) {
 }
 
 template <class T>
+void slide_winners(const Slide<T>& slide) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(take_winners<T>)(slide);
+}
+
+template <class T>
 void slide_mean(const Slide<T>& slide, T divisor) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(take_means<T>)(slide, divisor);
 }
@@ -109,6 +139,8 @@ void filter_channels(const T* staged, std::span<const int64_t> pixels,
 
 template void slide_maximum(const Slide<float>&);
 template void slide_maximum(const Slide<double>&);
+template void slide_winners(const Slide<float>&);
+template void slide_winners(const Slide<double>&);
 template void slide_mean(const Slide<float>&, float);
 template void slide_mean(const Slide<double>&, double);
 template void slide_weights(const Slide<float>&, const Matrix<float>&);

@@ -21,6 +21,11 @@ inline constexpr int64_t kSlideGroup = 64;
 template <class T>
 void slide_maximum(const Slide<T>& slide);
 
+/// Writes the number of the tap that has the first maximum, or the first NaN. That is -1 if no
+/// value is above minus infinity, since the padding then ties with the input.
+template <class T>
+void slide_winners(const Slide<T>& slide);
+
 template <class T>
 void slide_mean(const Slide<T>& slide, T divisor);
 
@@ -53,8 +58,10 @@ class Slider {
         results_(setup, (boxes_.rows() * staging_.row_step()) + kSlideGroup) {}
 
   const Boxes& boxes() const { return boxes_; }
+  /// The distance between the rows of a slide's results.
+  int64_t pitch() const { return staging_.row_step(); }
 
-  /// `reduce(slide, output_channel)` makes results. When those of a task are in the output,
+  /// `reduce(slide, box, output_channel)` makes results. When those of a task are in the output,
   /// `done(box, output_channels, worker)` may change them.
   template <class Reduce, class Done>
   void run(const Call& call, const T* input, T padding, T* output, const Reduce& reduce,
@@ -77,7 +84,7 @@ class Slider {
       const Interval outputs{channels.first * multiplier, channels.count * multiplier};
       for (int64_t index = 0; index < outputs.count; ++index) {
         slide.plane = staged + (index / multiplier * staging_.channel_stride());
-        reduce(slide, outputs.first + index);
+        reduce(slide, box, outputs.first + index);
         copy_matrix<T>({slide.results, staging_.row_step(), 1},
                        rows_of(output, box, outputs.first + index), box.rows.count,
                        box.columns.count);

@@ -85,7 +85,7 @@ class Winograd final : public Method {
 
   const Geometry& geometry() const { return convolution_.geometry; }
   // The weights are [chunks, points, panels, channels, width], in the order of their use.
-  int64_t point_stride() const { return channels_ * kChunk; }
+  int64_t point_stride() const { return spread(channels_ * kChunk); }
   int64_t chunk_stride() const { return side_ * side_ * point_stride(); }
 
   Square<float> points(float* data, int64_t tile_stride) const {
@@ -227,8 +227,8 @@ double estimated_cost(const Geometry& geometry, int64_t tile, bool weights_are_c
   const double transforms = (0.6 / static_cast<double>(geometry.channels)) +
                             (0.6 / static_cast<double>(geometry.output_channels));
   const double per_point = tile == 1 ? 1.0 / 16 : (1.1 / 16) + transforms;
-  const double per_weight =
-      weights_are_constant ? 0.5 : 0.2 + (0.6 / static_cast<double>(geometry.images));
+  const double packing = (tile == 1 ? 0.6 : 1.0) / static_cast<double>(geometry.images);
+  const double per_weight = weights_are_constant ? 0.5 : 0.2 + packing;
   return points * ((tiles * per_point) + per_weight);
 }
 

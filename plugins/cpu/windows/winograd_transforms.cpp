@@ -20,6 +20,12 @@ HWY_INLINE Floats plus_times(Floats base, float factor, Floats value) {
   return hn::MulAdd(hn::Set(Tag<float>(), factor), value, base);
 }
 
+// F(4x4) interpolates at 0, infinity, and plus and minus these. The usual 1 and 2 round worse.
+constexpr float kNear = 0.625F;
+constexpr float kFar = 1.5F;
+constexpr float kNearSquared = kNear * kNear;
+constexpr float kFarSquared = kFar * kFar;
+
 // Each of these transforms one row or column. The sizes of its arrays tell the tile.
 struct Weights {
   static HWY_INLINE void apply(const Floats (&in)[3], Floats (&out)[4]) {
@@ -31,13 +37,15 @@ struct Weights {
   }
 
   static HWY_INLINE void apply(const Floats (&in)[3], Floats (&out)[6]) {
-    const Floats ends = hn::Add(in[0], in[2]);
-    const Floats weighted_ends = plus_times(in[0], 4, in[2]);
-    out[0] = times(0.25F, in[0]);
-    out[1] = times(-1.0F / 6, hn::Add(ends, in[1]));
-    out[2] = times(-1.0F / 6, hn::Sub(ends, in[1]));
-    out[3] = times(1.0F / 24, plus_times(weighted_ends, 2, in[1]));
-    out[4] = times(1.0F / 24, plus_times(weighted_ends, -2, in[1]));
+    constexpr float kNearScale = 0.5F / (kNearSquared * (kNearSquared - kFarSquared));
+    constexpr float kFarScale = 0.5F / (kFarSquared * (kFarSquared - kNearSquared));
+    const Floats near_even = plus_times(in[0], kNearSquared, in[2]);
+    const Floats far_even = plus_times(in[0], kFarSquared, in[2]);
+    out[0] = times(1 / (kNearSquared * kFarSquared), in[0]);
+    out[1] = times(kNearScale, plus_times(near_even, kNear, in[1]));
+    out[2] = times(kNearScale, plus_times(near_even, -kNear, in[1]));
+    out[3] = times(kFarScale, plus_times(far_even, kFar, in[1]));
+    out[4] = times(kFarScale, plus_times(far_even, -kFar, in[1]));
     out[5] = in[2];
   }
 };
@@ -51,16 +59,16 @@ struct Inputs {
   }
 
   static HWY_INLINE void apply(const Floats (&in)[6], Floats (&out)[6]) {
-    const Floats even = plus_times(in[4], -4, in[2]);
-    const Floats odd = plus_times(in[3], -4, in[1]);
-    const Floats even_difference = hn::Sub(in[4], in[2]);
-    const Floats odd_difference = hn::Sub(in[3], in[1]);
-    out[0] = plus_times(even_difference, 4, hn::Sub(in[0], in[2]));
-    out[1] = hn::Add(even, odd);
-    out[2] = hn::Sub(even, odd);
-    out[3] = plus_times(even_difference, 2, odd_difference);
-    out[4] = plus_times(even_difference, -2, odd_difference);
-    out[5] = plus_times(hn::Sub(in[5], in[3]), -4, odd_difference);
+    const Floats near_even = plus_times(in[4], -kFarSquared, in[2]);
+    const Floats near_odd = plus_times(in[3], -kFarSquared, in[1]);
+    const Floats far_even = plus_times(in[4], -kNearSquared, in[2]);
+    const Floats far_odd = plus_times(in[3], -kNearSquared, in[1]);
+    out[0] = plus_times(far_even, -kFarSquared, plus_times(in[2], -kNearSquared, in[0]));
+    out[1] = plus_times(near_even, kNear, near_odd);
+    out[2] = plus_times(near_even, -kNear, near_odd);
+    out[3] = plus_times(far_even, kFar, far_odd);
+    out[4] = plus_times(far_even, -kFar, far_odd);
+    out[5] = plus_times(plus_times(in[5], -kNearSquared, in[3]), -kFarSquared, far_odd);
   }
 };
 
@@ -76,9 +84,10 @@ struct Outputs {
     const Floats far_sum = hn::Add(in[3], in[4]);
     const Floats far_difference = hn::Sub(in[3], in[4]);
     out[0] = hn::Add(in[0], hn::Add(near_sum, far_sum));
-    out[1] = plus_times(near_difference, 2, far_difference);
-    out[2] = plus_times(near_sum, 4, far_sum);
-    out[3] = hn::Add(plus_times(near_difference, 8, far_difference), in[5]);
+    out[1] = plus_times(times(kNear, near_difference), kFar, far_difference);
+    out[2] = plus_times(times(kNearSquared, near_sum), kFarSquared, far_sum);
+    out[3] = plus_times(plus_times(in[5], kNear * kNearSquared, near_difference),
+                        kFar * kFarSquared, far_difference);
   }
 };
 

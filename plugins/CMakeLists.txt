@@ -5,4 +5,5 @@ target_link_libraries(opdock_sdk INTERFACE opdock_cpp_headers)
 
 add_subdirectory(composite)
 add_subdirectory(cpu)
+add_subdirectory(onednn)
 add_dependencies(opdock_product composite_plugin cpu_plugin)

@@ -78,7 +78,7 @@ nb::object to_readable(const Tensor& tensor) {
 
 Tensor convert_array(nb::handle object, DType dtype) {
   require(PyArray_Check(object.ptr()) != 0, "the object is not a NumPy array");
-  const Tensor tensor = Tensor::empty(sizes_of(as_array(object)), dtype, eager_cpu());
+  Tensor tensor = Tensor::empty(sizes_of(as_array(object)), dtype, eager_cpu());
   if (PyArray_CopyInto(as_array(to_array(tensor)), as_array(object)) != 0) {
     nb::raise_python_error();
   }
@@ -116,7 +116,7 @@ int to_bool(PyObject* self) {
 Tensor share_array(nb::handle object) {
   const DType dtype = dtype_in(object);
   PyArrayObject* array = as_array(object);
-  if (!is_valid(dtype) || !PyArray_ISBEHAVED_RO(array)) {
+  if (!is_valid(dtype) || PyArray_ISALIGNED(array) == 0 || PyArray_ISBYTESWAPPED(array)) {
     return {};
   }
   const Dims sizes = sizes_of(array);

@@ -40,7 +40,7 @@ Tensor constant_of_shape(Node& node) {
 }
 
 Tensor shape(Node& node) {
-  const Tensor sizes = ops::dyn_shape(node.input(0));
+  Tensor sizes = ops::dyn_shape(node.input(0));
   if (!node.has("start") && !node.has("end")) {
     return sizes;
   }

@@ -1,25 +1,15 @@
 #include "core/dispatch/plan_cache.hpp"
 
 namespace opdock::core {
-namespace {
 
-struct LastUsed {
-  uint64_t runtime = 0;
-  PlanCache* cache = nullptr;
-  bool thread_is_ending = false;
-};
-
-// Apart from the loans, whose destructor would cost a check at each use.
-constinit thread_local LastUsed last_used;
-
-class Loans {
+class PlanCache::Loans {
  public:
   Loans() = default;
   Loans(const Loans&) = delete;
   Loans& operator=(const Loans&) = delete;
 
   ~Loans() {
-    last_used = {.thread_is_ending = true};
+    last_used = {.runtime = 0, .cache = nullptr, .thread_is_ending = true};
     for (const Loan& loan : loans_) {
       if (const auto lender = loan.lender.lock()) {
         lender->give_back(loan.cache);
@@ -47,20 +37,13 @@ class Loans {
   std::vector<Loan> loans_;
 };
 
-[[gnu::noinline]] PlanCache& switch_to(Runtime& runtime) {
+[[gnu::noinline]] PlanCache& PlanCache::switch_to(Runtime& runtime) {
   thread_local Loans loans;
   // A call from a later destructor of the thread keeps its cache until the runtime ends.
   last_used.cache =
       last_used.thread_is_ending ? runtime.plan_caches()->borrow() : loans.from(runtime);
   last_used.runtime = runtime.id();
   return *last_used.cache;
-}
-
-}  // namespace
-
-PlanCache& PlanCache::local(Runtime& runtime) {
-  const LastUsed& last = last_used;
-  return last.runtime == runtime.id() ? *last.cache : switch_to(runtime);
 }
 
 void PlanCache::insert(const Signature& signature, std::unique_ptr<CallPlan>& plan) {

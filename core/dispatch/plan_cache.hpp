@@ -12,10 +12,11 @@
 namespace opdock::core {
 
 struct CallPlan {
-  explicit CallPlan(std::unique_ptr<Plan> built) : plan(std::move(built)), frame(*plan) {}
+  explicit CallPlan(std::unique_ptr<Plan> built) : has_targets(built->given_count > built->input_count), plan(std::move(built)), frame(*plan) {}
 
   std::vector<uint64_t> key;
   bool is_running = false;  // A kernel may call ops, and so come back to the cache.
+  bool has_targets;
   std::optional<size_t> written_input;
   std::unique_ptr<const Plan> plan;
   Frame frame;
@@ -27,9 +28,12 @@ class PlanCache {
   static constexpr size_t kWays = 4;
 
   /// The calling thread's.
-  static PlanCache& local(Runtime& runtime);
+  static PlanCache& local(Runtime& runtime) {
+    const LastUsed& last = last_used;
+    return last.runtime == runtime.id() ? *last.cache : switch_to(runtime);
+  }
 
-  CallPlan* find(const Signature& signature) {
+  [[gnu::always_inline]] CallPlan* find(const Signature& signature) {
     const uint64_t hash = signature.hash();
     for (Entry& entry : set_for(hash)) {
       if (entry.hash == hash && entry.plan && !entry.plan->is_running &&
@@ -45,6 +49,19 @@ class PlanCache {
   void insert(const Signature& signature, std::unique_ptr<CallPlan>& plan);
 
  private:
+  class Loans;
+
+  struct LastUsed {
+    uint64_t runtime;
+    PlanCache* cache;
+    bool thread_is_ending;
+  };
+
+  // Apart from the thread's loans, whose destructor would cost a check at each use.
+  static constinit inline thread_local LastUsed last_used{};
+
+  static PlanCache& switch_to(Runtime& runtime);
+
   struct Entry {
     uint64_t hash = 0;
     uint64_t last_use = 0;

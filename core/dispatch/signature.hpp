@@ -5,88 +5,106 @@
 #include <bit>
 #include <cstring>
 
-#include "core/dispatch/short_list.hpp"
 #include "core/graph/recording.hpp"
 
 namespace opdock::core {
 
+/// Writes into the caller's memory, which must have room: `words_for` says how much.
 class Signature {
  public:
-  std::span<const uint64_t> words() const { return words_.items(); }
+  static constexpr size_t kWordsForLayout = 2 + (2 * OD_MAX_RANK);
+
+  explicit Signature(uint64_t* memory) : first_(memory), next_(memory) {}
+
+  std::span<const uint64_t> words() const { return {first_, next_}; }
   uint64_t hash() const { return hash_ * 0x9E3779B97F4A7C15U; }
 
-  void add(uint64_t word) {
-    words_.push_back(word);
+  static constexpr size_t words_for_bytes(size_t count) { return 2 + (count / sizeof(uint64_t)); }
+
+  /// At least what `add_value`, `add_scalar_kind` or `add_layout` adds for a value that is no list.
+  static size_t words_for(const od_value& value) {
+    if (value.tag == OD_TAG_STRING) {
+      return 1 + words_for_bytes(value.count);
+    }
+    return value.tag == OD_TAG_FORMULA ? 1 + (size_t{8} * value.as.formula->count) : kWordsForLayout;
+  }
+
+  [[gnu::always_inline]] void add(uint64_t word) {
+    *next_++ = word;
     hash_ = std::rotl(hash_, 7) + word;
   }
 
-  void add(const void* address) { add(reinterpret_cast<uintptr_t>(address)); }
+  [[gnu::always_inline]] void add(const void* address) { add(reinterpret_cast<uintptr_t>(address)); }
 
-  void add_layout(const od_tensor& tensor) {
-    const uint64_t flags = tensor.flags & (OD_TENSOR_CONTIGUOUS | kOnHost);
-    add(OD_TAG_TENSOR | (tensor.dtype << 8) | (tensor.rank << 16) | (flags << 32));
-    for (int axis = 0; axis < tensor.rank; ++axis) {
-      add(tensor.sizes[axis]);
-    }
-    if (flags != (OD_TENSOR_CONTIGUOUS | kOnHost)) [[unlikely]] {
-      add_bytes(tensor.strides,
-                (flags & OD_TENSOR_CONTIGUOUS) != 0 ? 0 : tensor.rank * sizeof(int64_t));
+  [[gnu::always_inline]] void add_layout(const od_tensor& tensor) {
+    constexpr uint32_t kUsual = OD_TENSOR_CONTIGUOUS | kOnHost;
+    const uint32_t flags = tensor.flags & kUsual;
+    const auto rank = static_cast<uint32_t>(tensor.rank);
+    add((uint64_t{flags} << 32) | (rank << 16) | (tensor.dtype << 8) | OD_TAG_TENSOR);
+    add_each({tensor.sizes, rank});
+    if (flags != kUsual) [[unlikely]] {
+      add_each({tensor.strides, (flags & OD_TENSOR_CONTIGUOUS) != 0 ? 0 : rank});
       add((flags & kOnHost) != 0 ? nullptr : tensor.context->device);
     }
   }
 
   /// Anything but a tensor or a list.
-  void add_value(const od_value& value) {
-    add(static_cast<uint64_t>(value.tag));
-    if (value.tag == OD_TAG_NONE || value.tag == OD_TAG_DEFAULT) {
-      return;
-    }
-    if (value.tag <= OD_TAG_ENUM) {
-      add(value.as.integer);
-      add(value.tag == OD_TAG_COMPLEX ? std::bit_cast<uint64_t>(value.as.parts[1]) : 0);
-    } else {
-      add_indirect(value);
+  [[gnu::always_inline]] void add_value(const od_value& value) {
+    add_plain(value);
+    if (value.tag == OD_TAG_STRING) {
+      add_bytes(value.as.string, value.count);
+    } else if (value.tag == OD_TAG_GRAPH) [[unlikely]] {
+      add(Recording::of(*value.as.graph).id());
+    } else if (value.tag == OD_TAG_FORMULA) [[unlikely]] {
+      for (const od_instruction& instruction : instructions_of(value)) {
+        add_bytes(&instruction, offsetof(od_instruction, operands) + sizeof(instruction.operands));
+        add_plain(instruction.function == OD_FN_CONSTANT ? instruction.constant : kNone);
+      }
     }
   }
 
   /// Of a scalar whose value the plan leaves open: its tag, and which integer dtypes would hold it.
-  void add_scalar_kind(const od_value& scalar) {
+  [[gnu::always_inline]] void add_scalar_kind(const od_value& scalar) {
     uint64_t range = 0;
     if (scalar.tag == OD_TAG_INT) {
       const bool is_negative = scalar.as.integer < 0;
-      const uint64_t bits = std::bit_width(
-          static_cast<uint64_t>(is_negative ? ~scalar.as.integer : scalar.as.integer));
+      const uint64_t bits = std::bit_width(static_cast<uint64_t>(is_negative ? ~scalar.as.integer : scalar.as.integer));
       range = (bits / 8 * 4) + (bits >= 8 && bits % 8 == 0 ? 0 : 2) + (is_negative ? 1 : 0);
     }
     add(scalar.tag | ((range + 1) << 8));
   }
 
-  void add_bytes(const void* bytes, size_t count) {
+  [[gnu::always_inline]] void add_bytes(const void* bytes, size_t count) {
     add(count);
-    for (size_t done = 0; done < count; done += sizeof(uint64_t)) {
-      uint64_t word = 0;
-      std::memcpy(&word, static_cast<const std::byte*>(bytes) + done,
-                  std::min(sizeof(word), count - done));
-      add(word);
+    uint64_t word = 0;
+    for (size_t index = 0; index < count; ++index) {
+      word = (word << 8) | static_cast<const uint8_t*>(bytes)[index];
+      if (index % sizeof(word) == sizeof(word) - 1) {
+        add(word);
+      }
     }
+    add(word);
   }
 
  private:
-  [[gnu::noinline]] void add_indirect(const od_value& value) {
-    if (value.tag == OD_TAG_STRING) {
-      add_bytes(value.as.string, value.count);
-    } else if (value.tag == OD_TAG_GRAPH) {
-      add(Recording::of(*value.as.graph).id());
-    }
-    for (const od_instruction& instruction : instructions_of(value)) {
-      add_bytes(&instruction, offsetof(od_instruction, operands) + sizeof(instruction.operands));
-      add_value(instruction.function == OD_FN_CONSTANT && is_scalar(instruction.constant)
-                    ? instruction.constant
-                    : kNone);
+  [[gnu::always_inline]] void add_each(std::span<const int64_t> integers) {
+    for (const int64_t integer : integers) {
+      add(integer);
     }
   }
 
-  ShortList<uint64_t, 128> words_;
+  [[gnu::always_inline]] void add_plain(const od_value& value) {
+    add(static_cast<uint64_t>(value.tag));
+    if (value.tag >= OD_TAG_BOOL && value.tag <= OD_TAG_ENUM) {
+      add(value.as.integer);
+    }
+    if (value.tag == OD_TAG_COMPLEX) {
+      add(std::bit_cast<uint64_t>(value.as.parts[1]));
+    }
+  }
+
+  uint64_t* first_;
+  uint64_t* next_;
   uint64_t hash_ = 0;
 };
 

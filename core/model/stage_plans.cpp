@@ -27,14 +27,17 @@ void StagePlans::run(const od_context& context, std::span<od_tensor* const> inpu
 
 std::shared_ptr<StagePlans::Entry> StagePlans::find_or_plan(std::span<od_tensor* const> inputs) {
   Runtime& runtime = shared_.device.runtime();
-  Signature signature;
+  const auto keyed_bytes = [&](size_t index) { return stage_.inputs[index].is_keyed ? byte_count(inputs[index]->dtype, inputs[index]->count) : 0; };
+  size_t room = 1;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    room += Signature::kWordsForLayout + Signature::words_for_bytes(keyed_bytes(index));
+  }
+  std::vector<uint64_t> words(room);
+  Signature signature(words.data());
   signature.add(static_cast<uint64_t>(runtime.thread_count()));
   for (size_t index = 0; index < inputs.size(); ++index) {
     signature.add_layout(*inputs[index]);
-    if (stage_.inputs[index].is_keyed) {
-      signature.add_bytes(inputs[index]->data,
-                          byte_count(inputs[index]->dtype, inputs[index]->count));
-    }
+    signature.add_bytes(inputs[index]->data, keyed_bytes(index));
   }
   std::shared_ptr<Entry> entry = find(signature.words());
   if (entry) {

@@ -176,7 +176,7 @@ bool PlanBuilder::hand_over(const Slot& value) {
     return false;
   }
   buffer.kind = is_dynamic(&value) ? buffer.kind : Buffer::Kind::result;
-  buffer.source = plan_->given_count + plan_->allocations.size();
+  buffer.source = plan_->allocations.size();
   buffer.start = -value.shift;
   plan_->allocations.push_back({is_dynamic(&value) ? nullptr : &value, buffer.bytes});
   return true;

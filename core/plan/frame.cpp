@@ -13,13 +13,16 @@ Frame::Frame(const Plan& plan)
     : plan_(plan),
       context_(plan.device->context()),
       host_context_(plan.device->runtime().cpu().context()),
-      sources_(plan.given_count + plan.allocations.size()) {
+      allocated_(plan.allocations.size()),
+      is_simple_(plan.results.size() == 1 && is_tensor(plan.results[0]) && plan.allocations.size() == 1 && plan.allocations[0].like == plan.results[0].as.tensor) {
   size_t tensor_count = 0;
   for (const Step& step : plan.steps) {
     for_each_tensor(step.args(), [&](const od_tensor* /*operand*/) { ++tensor_count; });
     tensor_count += step.outputs().size() + 1;
   }
-  bindings_.reserve(tensor_count);  // The calls point into it.
+  // The calls point into these.
+  given_bindings_.reserve(tensor_count);
+  allocated_bindings_.reserve(tensor_count);
 
   for (const Step& step : plan.steps) {
     od_call& call = calls_.emplace_back(step.call);
@@ -45,10 +48,8 @@ od_tensor* Frame::bind(const od_tensor* slot) {
   if (planned.buffer.kind == Buffer::Kind::constant) {
     return &planned;
   }
-  return &bindings_
-              .emplace_back(
-                  Binding{*slot, planned.buffer.source, planned.buffer.start + planned.shift})
-              .tensor;
+  auto& bindings = planned.buffer.kind == Buffer::Kind::given ? given_bindings_ : allocated_bindings_;
+  return &bindings.emplace_back(Binding{*slot, planned.buffer.source, planned.buffer.start + planned.shift}).tensor;
 }
 
 void Frame::bind_scalars(Values args) {
@@ -59,43 +60,44 @@ void Frame::bind_scalars(Values args) {
   });
 }
 
-void Frame::run(const od_context& context, od_tensor* const* given, const od_value* scalars,
-                od_value* results, const od_profiler* profiler) {
-  context_.stream = context.device == plan_.device ? context.stream : nullptr;
+void Frame::run(const od_context& context, od_tensor* const* given, const od_value* const* scalars, od_value* results, const od_profiler* profiler) try {
+  context_.stream = context.device == context_.device ? context.stream : nullptr;
   context_.random = host_context_.random = context.random;
-  od_tensor** source = sources_.data();
-  for (size_t index = 0; index < plan_.given_count; ++index) {
-    *source++ = given[index];
+  od_tensor** const allocated = allocated_.data();
+  for (od_tensor** next = allocated; const Plan::Allocation& allocation : plan_.allocations) {
+    *next++ = allocation.like == nullptr ? nullptr : Handle::allocate(*allocation.like, allocation.bytes, allocation.like->shift, context_.stream);
   }
-  const auto release = [](Frame* frame) { frame->release_allocations(); };
-  const std::unique_ptr<Frame, decltype(release)> releaser(this, release);
-  for (const Plan::Allocation& allocation : plan_.allocations) {
-    *source++ = allocation.like == nullptr
-                    ? nullptr
-                    : Handle::allocate(*allocation.like, allocation.bytes, allocation.like->shift,
-                                       context_.stream);
+  for (Binding& binding : given_bindings_) {
+    point_at(binding.tensor, *given[binding.source], binding.shift);
   }
-  for (Binding& binding : bindings_) {
-    point_at(binding.tensor, *sources_[binding.source], binding.shift);
+  for (Binding& binding : allocated_bindings_) {
+    point_at(binding.tensor, *allocated[binding.source], binding.shift);
   }
   for (od_value* scalar : scalars_) {
-    scalar->as = scalars[scalar->count - 1].as;
+    scalar->as = scalars[scalar->count - 1]->as;
   }
 
   if (profiler != nullptr) [[unlikely]] {
     run_profiled(*profiler);
   } else {
-    const Step* step = plan_.steps.data();
-    for (const od_call& call : calls_) {
+    for (const Step* step = plan_.steps.data(); const od_call& call : calls_) {
       if (od_status status = (step++)->run(&call)) [[unlikely]] {
         fail_in(call, status);
       }
     }
   }
 
-  for (const od_value& planned : plan_.results) {
-    take_result(planned, *results++);
+  if (is_simple_) [[likely]] {
+    *results = to_value(std::exchange(*allocated, nullptr));
+    return;
   }
+  for (const od_value& planned : plan_.results) {
+    take_result(planned, given, *results++);
+  }
+  release_allocations();
+} catch (...) {
+  release_allocations();
+  throw;
 }
 
 void Frame::run_profiled(const od_profiler& profiler) const {
@@ -133,16 +135,16 @@ void Frame::fail_in(const od_call& call, od_status status) const {
   }
 }
 
-void Frame::take_result(const od_value& planned, od_value& result) {
-  if (is_tensor(planned)) [[likely]] {
+void Frame::take_result(const od_value& planned, od_tensor* const* given, od_value& result) {
+  if (is_tensor(planned)) {
     const Slot& slot = Slot::of(planned.as.tensor);
-    od_tensor*& source = sources_[slot.buffer.source];
-    if (slot.buffer.kind == Buffer::Kind::result) [[likely]] {
-      result = to_value(std::exchange(source, nullptr));
+    const size_t source = slot.buffer.source;
+    if (slot.buffer.kind == Buffer::Kind::result) {
+      result = to_value(std::exchange(allocated_[source], nullptr));
     } else if (slot.buffer.kind == Buffer::Kind::given) {
-      result = to_value(Handle::view(slot, source, slot.shift));
-    } else if (source != nullptr) {
-      result = to_value(to_device(context_, source).release());
+      result = to_value(Handle::view(slot, given[source], slot.shift));
+    } else if (allocated_[source] != nullptr) {
+      result = to_value(to_device(context_, allocated_[source]).release());
     } else {
       fail(OD_FAILED, "the kernel did not allocate its output");
     }
@@ -150,7 +152,7 @@ void Frame::take_result(const od_value& planned, od_value& result) {
     od_value* items = nullptr;
     result = new_list(planned.count, &items);
     for (const od_value& item : items_of(planned)) {
-      take_result(item, *items++);
+      take_result(item, given, *items++);
     }
   } else if (!is_none(planned)) {
     result = planned;
@@ -158,10 +160,8 @@ void Frame::take_result(const od_value& planned, od_value& result) {
 }
 
 void Frame::release_allocations() {
-  for (size_t index = plan_.given_count; index < sources_.size(); ++index) {
-    if (sources_[index] != nullptr) {
-      Handle::release(std::exchange(sources_[index], nullptr));
-    }
+  for (od_tensor*& tensor : allocated_) {
+    Handle::release(std::exchange(tensor, nullptr));
   }
 }
 
@@ -172,7 +172,7 @@ od_tensor* Frame::allocate_output(const od_call& call, size_t index, const Dims&
   const TensorView planned = outputs[index];
   require(std::ranges::equal(sizes, planned.sizes(), agree), "output ", index, " must have shape ",
           planned.sizes(), ", not ", sizes);
-  od_tensor*& source = sources_[Slot::of(planned.get()).buffer.source];
+  od_tensor*& source = allocated_[Slot::of(planned.get()).buffer.source];
   Handle::release(std::exchange(source, nullptr));
   source = new_tensor(*call.context, planned.dtype(), sizes).release();
   return source;

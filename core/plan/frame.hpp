@@ -14,8 +14,7 @@ class Frame final : public CallHost {
 
   /// Runs the plan, and sets those of `results` that have no target. It calls no malloc once the
   /// allocator has seen these sizes.
-  void run(const od_context& context, od_tensor* const* given, const od_value* scalars,
-           od_value* results, const od_profiler* profiler = nullptr);
+  void run(const od_context& context, od_tensor* const* given, const od_value* const* scalars, od_value* results, const od_profiler* profiler = nullptr);
 
   od_tensor* allocate_output(const od_call& call, size_t index, const Dims& sizes) override;
 
@@ -30,7 +29,7 @@ class Frame final : public CallHost {
   void bind_scalars(Values args);
   void run_profiled(const od_profiler& profiler) const;
   [[noreturn]] void fail_in(const od_call& call, od_status status) const;
-  void take_result(const od_value& planned, od_value& result);
+  void take_result(const od_value& planned, od_tensor* const* given, od_value& result);
   void release_allocations();
 
   const Plan& plan_;
@@ -38,9 +37,12 @@ class Frame final : public CallHost {
   od_context context_;
   od_context host_context_;
   std::vector<od_call> calls_;
-  std::vector<Binding> bindings_;
+  std::vector<Binding> given_bindings_;
+  std::vector<Binding> allocated_bindings_;
   std::vector<od_value*> scalars_;
-  std::vector<od_tensor*> sources_;
+  std::vector<od_tensor*> allocated_;  // During a run.
+  /// Whether the one allocation is the one result, as in most eager calls.
+  bool is_simple_;
 };
 
 }  // namespace opdock::core

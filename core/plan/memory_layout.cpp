@@ -73,7 +73,7 @@ void lay_out_memory(Plan& plan) {
   }
 
   for (const auto& [device, arena] : arenas) {
-    const size_t source = plan.given_count + plan.allocations.size();
+    const size_t source = plan.allocations.size();
     for (const auto& [buffer, in_use] : placed) {
       buffer->source = buffer->device == device ? source : buffer->source;
     }

@@ -21,8 +21,8 @@ struct Buffer {
   const Device* device;
   size_t bytes = 0;
   Tensor constant{};
-  // A run has a list of sources: the given tensors, then the results, then the arenas. The buffer
-  // starts `start` bytes after the first element of one of them.
+  // The buffer starts `start` bytes after the first element of a tensor of the run: the given one
+  // at position `source` if its kind is `given`, and otherwise the allocation there.
   size_t source = 0;
   int64_t start = 0;
 };
@@ -81,8 +81,7 @@ struct Plan {
   size_t input_count = 0;
   size_t given_count = 0;  // The inputs and then the targets.
   size_t scalar_count = 0;
-  std::vector<Allocation>
-      allocations;  // One for each source after those. A dynamic one has no `like`.
+  std::vector<Allocation> allocations;  // Results, then arenas. A dynamic one has no `like`.
   Values results;   // None where a result goes into a target.
   std::vector<Hazard> hazards;
   std::vector<Warning> warnings;

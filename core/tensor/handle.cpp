@@ -28,7 +28,10 @@ struct Handle::Pool {
 
   static Pool& local() {
     constinit thread_local Pool pool;
-    return pool;
+    // Finding it is a call into the loader, which the compiler would otherwise repeat at each use.
+    Pool* address = &pool;
+    asm("" : "+r"(address));
+    return *address;
   }
 
   static void discard(Handle* handle) {
@@ -97,7 +100,7 @@ Descriptor::Descriptor(const Device& device, DType dtype, const Dims& sizes, con
           (same_layout(sizes, strides, contiguous_strides(sizes)) ? OD_TENSOR_CONTIGUOUS : 0);
 }
 
-Handle::Handle(const od_tensor& like) : od_tensor(like) {
+[[gnu::always_inline]] inline Handle::Handle(const od_tensor& like) : od_tensor(like) {
   const int axes = std::max(rank, 0);
   for (int axis = 0; axis < axes; ++axis) {
     tail_[axis] = like.sizes[axis];
@@ -112,7 +115,7 @@ Handle* Handle::make(const od_tensor& like) { return new (Pool::local().take()) 
 
 od_tensor* Handle::allocate(const od_tensor& like, size_t bytes, int64_t first, void* stream) {
   Pool& pool = Pool::local();
-  Device& device = Device::of(*like.context);
+  const Device& device = Device::of(*like.context);
   pool.allocated_bytes += bytes;
   const size_t taken = ((size_t{2} * like.rank * sizeof(int64_t)) + 63) & ~size_t{63};
   if (device.uses_block_cache() && taken + bytes <= sizeof(tail_) && !kSanitizing) [[likely]] {
@@ -120,7 +123,12 @@ od_tensor* Handle::allocate(const od_tensor& like, size_t bytes, int64_t first, 
     handle->data = reinterpret_cast<std::byte*>(handle->tail_.data()) + taken + first;
     return handle;
   }
-  std::unique_ptr<od_tensor, decltype(&release)> owner(new (pool.take()) Handle(like), release);
+  return allocate_block_for(like, bytes, first, stream);
+}
+
+[[gnu::noinline]] od_tensor* Handle::allocate_block_for(const od_tensor& like, size_t bytes, int64_t first, void* stream) {
+  Device& device = Device::of(*like.context);
+  std::unique_ptr<od_tensor, decltype(&release)> owner(make(like), release);
   Handle& handle = of(owner.get());
   handle.block_ = device.allocate(bytes, stream);
   handle.block_bytes_ = bytes;

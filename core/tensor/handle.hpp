@@ -76,6 +76,7 @@ class Handle : public od_tensor {
 
   explicit Handle(const od_tensor& like);
   static Handle* make(const od_tensor& like);
+  static od_tensor* allocate_block_for(const od_tensor& like, size_t bytes, int64_t first, void* stream);
 
   std::atomic<int64_t> references_ = 1;
   Handle* base_ = nullptr;

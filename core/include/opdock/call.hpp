@@ -66,7 +66,13 @@ inline const od_context* context_among(std::span<const od_value> args) {
 
 /// The context in use on this thread, or else that of the first tensor, or else the default.
 inline const od_context* context_for(std::span<const od_value> args) {
-  const od_context* context = current_context != nullptr ? current_context : context_among(args);
+  if (current_context != nullptr) {
+    return current_context;
+  }
+  if (!args.empty() && is_tensor(args[0])) [[likely]] {
+    return args[0].as.tensor->context;
+  }
+  const od_context* context = context_among(args);
   return context != nullptr ? context : Context::current().get();
 }
 

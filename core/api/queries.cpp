@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/dispatch/arguments.hpp"
-#include "core/dispatch/call_planning.hpp"
+#include "core/dispatch/eager.hpp"
 #include "core/graph/lowering.hpp"
 #include "registry/example.hpp"
 
@@ -88,7 +88,7 @@ void explain(const od_context& context, const Schema& called, Values args, const
                             : "its definition runs, piece by piece");
     }
   }
-  if (op.kind != OD_KIND_COMPOSITE || !op.data_dependent) {
+  if (!is_stepwise(op)) {
     plan_call(device, op, canonical, arena.make(op.result_count), Writing::none, visit);
   }
 }

@@ -20,11 +20,6 @@ const od_context* graph_among(Values args, Values targets) {
   return scope;
 }
 
-/// An index changes from call to call, so a plan for each would only crowd the cache.
-bool is_indexing_view(const Schema& op) {
-  return op.kind == OD_KIND_VIEW && op.args.back().type == OD_PARAM_INT;
-}
-
 void run_view(const Schema& op, Values args, od_value* results) {
   const Layout layout = view_layout(op, args);
   od_tensor* source = args[0].as.tensor;
@@ -60,9 +55,10 @@ void run_view(const Schema& op, Values args, od_value* results) {
   if (writing != Writing::none) {
     Runtime::of(context).log().give_notices(called, args, true);
   }
-  if (is_indexing_view(op) && !has_target) {
+  if (is_indexing_view(op)) {
+    require(!has_target, "to write a view into a tensor, use assign");
     run_view(op, canonical, results);
-  } else if (op.kind == OD_KIND_COMPOSITE && op.data_dependent) {
+  } else if (is_stepwise(op)) {
     require(!has_target,
             "the result's size depends on data, so it cannot be written into a given tensor");
     operand_dtype(op, canonical);
@@ -76,13 +72,9 @@ void run_view(const Schema& op, Values args, od_value* results) {
 
 [[gnu::always_inline]] inline void call(const od_context& context, const Schema& op, Values args,
                                         od_value* results, Writing writing) {
-  const Schema& meaning = *op.meaning;
-  const bool is_planned =
-      meaning.kind == OD_KIND_FORMULA || meaning.kind == OD_KIND_PRIMITIVE ||
-      (meaning.kind != OD_KIND_HOST && !meaning.data_dependent && !is_indexing_view(meaning));
   try {
-    if (context.scope != nullptr || !is_planned ||
-        !try_eager_call(context, op, args, results, writing)) [[unlikely]] {
+    if (context.scope != nullptr || !try_eager_call(context, op, args, results, writing))
+        [[unlikely]] {
       call_unplanned(context, op, args, results, writing);
     }
   } catch (const Error& error) {

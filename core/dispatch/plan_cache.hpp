@@ -12,7 +12,10 @@
 namespace opdock::core {
 
 struct CallPlan {
-  explicit CallPlan(std::unique_ptr<Plan> built) : has_targets(built->given_count > built->input_count), plan(std::move(built)), frame(*plan) {}
+  explicit CallPlan(std::unique_ptr<Plan> built)
+      : has_targets(built->given_count > built->input_count),
+        plan(std::move(built)),
+        frame(*plan) {}
 
   std::vector<uint64_t> key;
   bool is_running = false;  // A kernel may call ops, and so come back to the cache.

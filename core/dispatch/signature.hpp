@@ -16,6 +16,7 @@ class Signature {
 
   explicit Signature(uint64_t* memory) : first_(memory), next_(memory) {}
 
+  const uint64_t* end() const { return next_; }
   std::span<const uint64_t> words() const { return {first_, next_}; }
   uint64_t hash() const { return hash_ * 0x9E3779B97F4A7C15U; }
 
@@ -26,7 +27,8 @@ class Signature {
     if (value.tag == OD_TAG_STRING) {
       return 1 + words_for_bytes(value.count);
     }
-    return value.tag == OD_TAG_FORMULA ? 1 + (size_t{8} * value.as.formula->count) : kWordsForLayout;
+    return value.tag == OD_TAG_FORMULA ? 1 + (size_t{8} * value.as.formula->count)
+                                       : kWordsForLayout;
   }
 
   [[gnu::always_inline]] void add(uint64_t word) {
@@ -34,18 +36,17 @@ class Signature {
     hash_ = std::rotl(hash_, 7) + word;
   }
 
-  [[gnu::always_inline]] void add(const void* address) { add(reinterpret_cast<uintptr_t>(address)); }
+  [[gnu::always_inline]] void add(const void* address) {
+    add(reinterpret_cast<uintptr_t>(address));
+  }
 
   [[gnu::always_inline]] void add_layout(const od_tensor& tensor) {
-    constexpr uint32_t kUsual = OD_TENSOR_CONTIGUOUS | kOnHost;
-    const uint32_t flags = tensor.flags & kUsual;
+    const uint32_t flags = tensor.flags & (OD_TENSOR_CONTIGUOUS | kOnHost);
     const auto rank = static_cast<uint32_t>(tensor.rank);
     add((uint64_t{flags} << 32) | (rank << 16) | (tensor.dtype << 8) | OD_TAG_TENSOR);
     add_each({tensor.sizes, rank});
-    if (flags != kUsual) [[unlikely]] {
-      add_each({tensor.strides, (flags & OD_TENSOR_CONTIGUOUS) != 0 ? 0 : rank});
-      add((flags & kOnHost) != 0 ? nullptr : tensor.context->device);
-    }
+    add_each({tensor.strides, (flags & OD_TENSOR_CONTIGUOUS) != 0 ? 0 : rank});
+    add((flags & kOnHost) != 0 ? nullptr : tensor.context->device);
   }
 
   /// Anything but a tensor or a list.
@@ -68,7 +69,8 @@ class Signature {
     uint64_t range = 0;
     if (scalar.tag == OD_TAG_INT) {
       const bool is_negative = scalar.as.integer < 0;
-      const uint64_t bits = std::bit_width(static_cast<uint64_t>(is_negative ? ~scalar.as.integer : scalar.as.integer));
+      const uint64_t bits = std::bit_width(
+          static_cast<uint64_t>(is_negative ? ~scalar.as.integer : scalar.as.integer));
       range = (bits / 8 * 4) + (bits >= 8 && bits % 8 == 0 ? 0 : 2) + (is_negative ? 1 : 0);
     }
     add(scalar.tag | ((range + 1) << 8));

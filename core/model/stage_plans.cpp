@@ -27,7 +27,10 @@ void StagePlans::run(const od_context& context, std::span<od_tensor* const> inpu
 
 std::shared_ptr<StagePlans::Entry> StagePlans::find_or_plan(std::span<od_tensor* const> inputs) {
   Runtime& runtime = shared_.device.runtime();
-  const auto keyed_bytes = [&](size_t index) { return stage_.inputs[index].is_keyed ? byte_count(inputs[index]->dtype, inputs[index]->count) : 0; };
+  const auto keyed_bytes = [&](size_t index) {
+    return stage_.inputs[index].is_keyed ? byte_count(inputs[index]->dtype, inputs[index]->count)
+                                         : 0;
+  };
   size_t room = 1;
   for (size_t index = 0; index < inputs.size(); ++index) {
     room += Signature::kWordsForLayout + Signature::words_for_bytes(keyed_bytes(index));

@@ -14,7 +14,9 @@ Frame::Frame(const Plan& plan)
       context_(plan.device->context()),
       host_context_(plan.device->runtime().cpu().context()),
       allocated_(plan.allocations.size()),
-      is_simple_(plan.results.size() == 1 && is_tensor(plan.results[0]) && plan.allocations.size() == 1 && plan.allocations[0].like == plan.results[0].as.tensor) {
+      is_simple_(plan.results.size() == 1 && is_tensor(plan.results[0]) &&
+                 plan.allocations.size() == 1 &&
+                 plan.allocations[0].like == plan.results[0].as.tensor) {
   size_t tensor_count = 0;
   for (const Step& step : plan.steps) {
     for_each_tensor(step.args(), [&](const od_tensor* /*operand*/) { ++tensor_count; });
@@ -48,8 +50,12 @@ od_tensor* Frame::bind(const od_tensor* slot) {
   if (planned.buffer.kind == Buffer::Kind::constant) {
     return &planned;
   }
-  auto& bindings = planned.buffer.kind == Buffer::Kind::given ? given_bindings_ : allocated_bindings_;
-  return &bindings.emplace_back(Binding{*slot, planned.buffer.source, planned.buffer.start + planned.shift}).tensor;
+  auto& bindings =
+      planned.buffer.kind == Buffer::Kind::given ? given_bindings_ : allocated_bindings_;
+  return &bindings
+              .emplace_back(
+                  Binding{*slot, planned.buffer.source, planned.buffer.start + planned.shift})
+              .tensor;
 }
 
 void Frame::bind_scalars(Values args) {
@@ -60,44 +66,11 @@ void Frame::bind_scalars(Values args) {
   });
 }
 
-void Frame::run(const od_context& context, od_tensor* const* given, const od_value* const* scalars, od_value* results, const od_profiler* profiler) try {
-  context_.stream = context.device == context_.device ? context.stream : nullptr;
-  context_.random = host_context_.random = context.random;
-  od_tensor** const allocated = allocated_.data();
-  for (od_tensor** next = allocated; const Plan::Allocation& allocation : plan_.allocations) {
-    *next++ = allocation.like == nullptr ? nullptr : Handle::allocate(*allocation.like, allocation.bytes, allocation.like->shift, context_.stream);
-  }
-  for (Binding& binding : given_bindings_) {
-    point_at(binding.tensor, *given[binding.source], binding.shift);
-  }
-  for (Binding& binding : allocated_bindings_) {
-    point_at(binding.tensor, *allocated[binding.source], binding.shift);
-  }
-  for (od_value* scalar : scalars_) {
-    scalar->as = scalars[scalar->count - 1]->as;
-  }
-
-  if (profiler != nullptr) [[unlikely]] {
-    run_profiled(*profiler);
-  } else {
-    for (const Step* step = plan_.steps.data(); const od_call& call : calls_) {
-      if (od_status status = (step++)->run(&call)) [[unlikely]] {
-        fail_in(call, status);
-      }
-    }
-  }
-
-  if (is_simple_) [[likely]] {
-    *results = to_value(std::exchange(*allocated, nullptr));
-    return;
-  }
+void Frame::take_results(od_tensor* const* given, od_value* results) {
   for (const od_value& planned : plan_.results) {
     take_result(planned, given, *results++);
   }
   release_allocations();
-} catch (...) {
-  release_allocations();
-  throw;
 }
 
 void Frame::run_profiled(const od_profiler& profiler) const {

@@ -14,7 +14,8 @@ class Frame final : public CallHost {
 
   /// Runs the plan, and sets those of `results` that have no target. It calls no malloc once the
   /// allocator has seen these sizes.
-  void run(const od_context& context, od_tensor* const* given, const od_value* const* scalars, od_value* results, const od_profiler* profiler = nullptr);
+  void run(const od_context& context, od_tensor* const* given, const od_value* const* scalars,
+           od_value* results, const od_profiler* profiler = nullptr);
 
   od_tensor* allocate_output(const od_call& call, size_t index, const Dims& sizes) override;
 
@@ -29,6 +30,7 @@ class Frame final : public CallHost {
   void bind_scalars(Values args);
   void run_profiled(const od_profiler& profiler) const;
   [[noreturn]] void fail_in(const od_call& call, od_status status) const;
+  void take_results(od_tensor* const* given, od_value* results);
   void take_result(const od_value& planned, od_tensor* const* given, od_value& result);
   void release_allocations();
 
@@ -44,5 +46,48 @@ class Frame final : public CallHost {
   /// Whether the one allocation is the one result, as in most eager calls.
   bool is_simple_;
 };
+
+// Inline, since it is most of what a small eager call does.
+[[gnu::always_inline]] inline void Frame::run(const od_context& context, od_tensor* const* given,
+                                              const od_value* const* scalars, od_value* results,
+                                              const od_profiler* profiler) try {
+  context_.stream = context.device == context_.device ? context.stream : nullptr;
+  context_.random = host_context_.random = context.random;
+  od_tensor** const allocated = allocated_.data();
+  for (od_tensor** next = allocated; const Plan::Allocation& allocation : plan_.allocations) {
+    *next++ = allocation.like == nullptr
+                  ? nullptr
+                  : Handle::allocate(*allocation.like, allocation.bytes, allocation.like->shift,
+                                     context_.stream);
+  }
+  for (Binding& binding : given_bindings_) {
+    point_at(binding.tensor, *given[binding.source], binding.shift);
+  }
+  for (Binding& binding : allocated_bindings_) {
+    point_at(binding.tensor, *allocated[binding.source], binding.shift);
+  }
+  for (od_value* scalar : scalars_) {
+    scalar->as = scalars[scalar->count - 1]->as;
+  }
+
+  if (profiler != nullptr) [[unlikely]] {
+    run_profiled(*profiler);
+  } else {
+    for (const Step* step = plan_.steps.data(); const od_call& call : calls_) {
+      if (od_status status = (step++)->run(&call)) [[unlikely]] {
+        fail_in(call, status);
+      }
+    }
+  }
+
+  if (is_simple_) [[likely]] {
+    *results = to_value(std::exchange(*allocated, nullptr));
+  } else {
+    take_results(given, results);
+  }
+} catch (...) {
+  release_allocations();
+  throw;
+}
 
 }  // namespace opdock::core

@@ -82,7 +82,7 @@ struct Plan {
   size_t given_count = 0;  // The inputs and then the targets.
   size_t scalar_count = 0;
   std::vector<Allocation> allocations;  // Results, then arenas. A dynamic one has no `like`.
-  Values results;   // None where a result goes into a target.
+  Values results;                       // None where a result goes into a target.
   std::vector<Hazard> hazards;
   std::vector<Warning> warnings;
 

@@ -6,6 +6,26 @@
 #include "core/tensor/poison.hpp"
 
 namespace opdock::core {
+namespace {
+
+/// The sizes share the low 55 bits. The top bit is set, as in no other word that starts an
+/// argument.
+uint64_t pack_type(DType dtype, const Dims& sizes) {
+  constexpr int kSizeBits = 55;
+  constexpr int kRankBits = 3;
+  const int bits = kSizeBits / std::max(sizes.size(), 1);
+  uint64_t packed = 0;
+  for (const int64_t size : sizes) {
+    if (size >> bits != 0 || sizes.size() >> kRankBits != 0) {
+      return 0;
+    }
+    packed = (packed << bits) | size;
+  }
+  return (uint64_t{1} << 63) |
+         ((static_cast<uint64_t>(dtype) << kRankBits | sizes.size()) << kSizeBits) | packed;
+}
+
+}  // namespace
 
 /// Each thread keeps a few freed handles, so that making a small tensor is a few stores.
 struct Handle::Pool {
@@ -88,7 +108,7 @@ Extent Extent::of(TensorView tensor) {
 }
 
 Descriptor::Descriptor(const Device& device, DType dtype, const Dims& sizes, const Dims& strides)
-    : od_tensor{}, sizes_(sizes), strides_(strides) {
+    : Description{}, sizes_(sizes), strides_(strides) {
   struct_size = sizeof(od_tensor);
   this->dtype = dtype;
   this->sizes = sizes_.data();
@@ -98,9 +118,10 @@ Descriptor::Descriptor(const Device& device, DType dtype, const Dims& sizes, con
   context = &device.context();
   flags = (device.is_host() ? kOnHost : 0) |
           (same_layout(sizes, strides, contiguous_strides(sizes)) ? OD_TENSOR_CONTIGUOUS : 0);
+  fingerprint = flags == (kOnHost | OD_TENSOR_CONTIGUOUS) ? pack_type(dtype, sizes) : 0;
 }
 
-[[gnu::always_inline]] inline Handle::Handle(const od_tensor& like) : od_tensor(like) {
+[[gnu::always_inline]] inline Handle::Handle(const Description& like) : Description(like) {
   const int axes = std::max(rank, 0);
   for (int axis = 0; axis < axes; ++axis) {
     tail_[axis] = like.sizes[axis];
@@ -111,9 +132,9 @@ Descriptor::Descriptor(const Device& device, DType dtype, const Dims& sizes, con
   flags = (flags & (OD_TENSOR_CONTIGUOUS | kOnHost)) | OD_TENSOR_HANDLE;
 }
 
-Handle* Handle::make(const od_tensor& like) { return new (Pool::local().take()) Handle(like); }
+Handle* Handle::make(const Description& like) { return new (Pool::local().take()) Handle(like); }
 
-od_tensor* Handle::allocate(const od_tensor& like, size_t bytes, int64_t first, void* stream) {
+od_tensor* Handle::allocate(const Description& like, size_t bytes, int64_t first, void* stream) {
   Pool& pool = Pool::local();
   const Device& device = Device::of(*like.context);
   pool.allocated_bytes += bytes;
@@ -126,7 +147,8 @@ od_tensor* Handle::allocate(const od_tensor& like, size_t bytes, int64_t first, 
   return allocate_block_for(like, bytes, first, stream);
 }
 
-[[gnu::noinline]] od_tensor* Handle::allocate_block_for(const od_tensor& like, size_t bytes, int64_t first, void* stream) {
+[[gnu::noinline]] od_tensor* Handle::allocate_block_for(const Description& like, size_t bytes,
+                                                        int64_t first, void* stream) {
   Device& device = Device::of(*like.context);
   std::unique_ptr<od_tensor, decltype(&release)> owner(make(like), release);
   Handle& handle = of(owner.get());
@@ -139,7 +161,7 @@ od_tensor* Handle::allocate(const od_tensor& like, size_t bytes, int64_t first, 
   return owner.release();
 }
 
-od_tensor* Handle::view(const od_tensor& like, od_tensor* source, int64_t shift) {
+od_tensor* Handle::view(const Description& like, od_tensor* source, int64_t shift) {
   constexpr uint32_t kInherited = OD_TENSOR_READ_ONLY | OD_TENSOR_CONSTANT | OD_TENSOR_PARAMETER;
   Handle* handle = make(like);
   handle->base_ = of(source).base_ != nullptr ? of(source).base_ : &of(source);
@@ -150,7 +172,7 @@ od_tensor* Handle::view(const od_tensor& like, od_tensor* source, int64_t shift)
   return handle;
 }
 
-od_tensor* Handle::wrap(const od_tensor& like, od_memory memory, void (*release)(void*),
+od_tensor* Handle::wrap(const Description& like, od_memory memory, void (*release)(void*),
                         void* user) {
   Handle* handle = make(like);
   handle->data =
@@ -161,9 +183,10 @@ od_tensor* Handle::wrap(const od_tensor& like, od_memory memory, void (*release)
   return handle;
 }
 
-od_tensor* Handle::symbolic(const od_tensor& like, std::unique_ptr<Symbol> symbol) {
+od_tensor* Handle::symbolic(const Description& like, std::unique_ptr<Symbol> symbol) {
   Handle* handle = make(like);
   handle->flags |= OD_TENSOR_SYMBOLIC;
+  handle->fingerprint = 0;
   handle->data = nullptr;
   handle->offset = 0;
   handle->context = symbol ? symbol->root.get() : like.context;
@@ -214,7 +237,7 @@ Tensor new_placeholder(const Device& device, const TensorType& type,
 }
 
 Tensor with_flags(od_tensor* tensor, uint32_t flags) {
-  od_tensor* view = Handle::view(*tensor, tensor, 0);
+  od_tensor* view = Handle::view(Handle::of(tensor), tensor, 0);
   view->flags |= flags | ((flags & OD_TENSOR_CONSTANT) != 0 ? OD_TENSOR_READ_ONLY : 0);
   return Tensor::adopt(view);
 }

@@ -23,8 +23,15 @@ struct Extent {
   size_t bytes() const { return last - first; }
 };
 
+/// What the core knows of every tensor that it makes.
+struct Description : od_tensor {
+  /// The dtype and the sizes packed into one word, by which a call finds its plan. It is 0 unless
+  /// the tensor is contiguous, on the CPU and not symbolic, and its sizes fit.
+  uint64_t fingerprint = 0;
+};
+
 /// A tensor's description with room for its sizes and strides, for tensors that have no handle.
-class Descriptor : public od_tensor {
+class Descriptor : public Description {
  public:
   Descriptor(const Device& device, DType dtype, const Dims& sizes, const Dims& strides);
   Descriptor(const Descriptor&) = delete;
@@ -42,7 +49,7 @@ struct Symbol {
   std::string name;
 };
 
-class Handle : public od_tensor {
+class Handle : public Description {
  public:
   static Handle& of(od_tensor* tensor) { return *static_cast<Handle*>(tensor); }
   static const Handle& of(const od_tensor* tensor) { return *static_cast<const Handle*>(tensor); }
@@ -50,14 +57,14 @@ class Handle : public od_tensor {
   // Each of these gives a new handle that is described as `like` is.
 
   /// In `bytes` of new memory on its device, with the first element `first` bytes in.
-  static od_tensor* allocate(const od_tensor& like, size_t bytes, int64_t first, void* stream);
+  static od_tensor* allocate(const Description& like, size_t bytes, int64_t first, void* stream);
   /// In the memory of `source`, with the first element `shift` bytes after that of `source`.
-  static od_tensor* view(const od_tensor& like, od_tensor* source, int64_t shift);
+  static od_tensor* view(const Description& like, od_tensor* source, int64_t shift);
   /// In the caller's memory.
-  static od_tensor* wrap(const od_tensor& like, od_memory memory, void (*release)(void*),
+  static od_tensor* wrap(const Description& like, od_memory memory, void (*release)(void*),
                          void* user);
   /// In no memory.
-  static od_tensor* symbolic(const od_tensor& like, std::unique_ptr<Symbol> symbol);
+  static od_tensor* symbolic(const Description& like, std::unique_ptr<Symbol> symbol);
 
   static void retain(od_tensor* tensor) {
     of(tensor).references_.fetch_add(1, std::memory_order_relaxed);
@@ -74,9 +81,10 @@ class Handle : public od_tensor {
  private:
   struct Pool;
 
-  explicit Handle(const od_tensor& like);
-  static Handle* make(const od_tensor& like);
-  static od_tensor* allocate_block_for(const od_tensor& like, size_t bytes, int64_t first, void* stream);
+  explicit Handle(const Description& like);
+  static Handle* make(const Description& like);
+  static od_tensor* allocate_block_for(const Description& like, size_t bytes, int64_t first,
+                                       void* stream);
 
   std::atomic<int64_t> references_ = 1;
   Handle* base_ = nullptr;
@@ -94,7 +102,8 @@ inline Device& device_of(TensorView tensor) { return Device::of(*tensor.get()->c
 inline bool is_on_host(TensorView tensor) { return (tensor.get()->flags & kOnHost) != 0; }
 
 /// Makes the first element of `tensor` lie `shift` bytes after that of `source`.
-inline void point_at(od_tensor& tensor, const od_tensor& source, int64_t shift) {
+[[gnu::always_inline]] inline void point_at(od_tensor& tensor, const od_tensor& source,
+                                            int64_t shift) {
   if (is_on_host(&source)) [[likely]] {
     tensor.data = static_cast<std::byte*>(source.data) + shift;
   } else {

@@ -15,7 +15,7 @@ async def create(description: Path, prefix: Path) -> None:
     environment = yaml.safe_load(description.read_text())
     packages = await rattler.solve(
         environment["channels"],
-        environment["dependencies"],
+        [rattler.MatchSpec(spec, strict=False) for spec in environment["dependencies"]],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(packages, target_prefix=prefix, show_progress=False)

@@ -178,7 +178,7 @@ HWY_INLINE Floats erfc(Floats x) {
   return hn::IfNegativeThenElse(x, hn::Sub(floats(2), tail), tail);
 }
 
-/// erfc(-x / sqrt 2) / 2 within 4 * (1 + x^2) ULP, which is about what rounding that quotient
+/// erfc(-x / sqrt 2) / 2 within 5 * (1 + x^2) ULP, which is about what rounding that quotient
 /// costs. The tail is exp(-a^2 / 2) times a rational function of a = |x|.
 HWY_INLINE Floats normal_distribution(Floats x) {
   constexpr float kUnderflow = 14.5F;

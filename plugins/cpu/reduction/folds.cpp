@@ -73,7 +73,7 @@ HWY_INLINE const T* row_of(const Block& block, int64_t row) {
   return reinterpret_cast<const T*>(block.data + (row * block.row_bytes));
 }
 
-template <class Operation, class T = typename Operation::Lane>
+template <class Operation, class T = Operation::Lane>
 void fold_each_row(const Block& block, void* results) {
   for (int64_t row = 0; row < block.rows; ++row) {
     static_cast<T*>(results)[row] = Operation::of_row(row_of<T>(block, row), block.columns);
@@ -92,7 +92,7 @@ void sum_each_complex_row(const Block& block, void* results) {
 }
 
 /// An element has `kParts` lanes.
-template <class Operation, int kParts, class T = typename Operation::Lane>
+template <class Operation, int kParts, class T = Operation::Lane>
 void fold_each_column(const Block& given, void* results) {
   const Block block = given;
   const Tag<T> tag;
@@ -116,7 +116,7 @@ void fold_each_column(const Block& given, void* results) {
   });
 }
 
-template <class Operation, int kParts, class T = typename Operation::Lane>
+template <class Operation, int kParts, class T = Operation::Lane>
 void absorb(const void* more, void* totals, void* notes, int64_t count) {
   const Tag<T> tag;
   for (int64_t index = 0; index < kParts * count; index += kLanes<T>) {

@@ -73,8 +73,8 @@ void leave_slower_calls(const Setup& setup) {
   const auto& instance = setup.instance<Instance>();
   const args::Conv args(setup.args());
   const TensorView weights = args.weight();
-  instance.leave_if_small(static_cast<double>(weights.count()) *
-                          static_cast<double>(product(setup.output(0).sizes().from(2))));
+  const int64_t pixels = product(setup.output(0).sizes().from(2));
+  instance.leave_if_small(static_cast<double>(weights.count()) * static_cast<double>(pixels));
   if (!weights.is_constant()) {
     instance.leave("oneDNN is fast only with constant weights");
   }
@@ -82,7 +82,10 @@ void leave_slower_calls(const Setup& setup) {
       Dims(args.stride()) == Dims{1, 1} && Dims(args.dilation()) == Dims{1, 1}) {
     instance.leave("the cpu plugin is faster by Winograd's algorithm");
   }
-  instance.leave_without_avx512();
+  // With groups there are few products for each input, and oneDNN does not copy its input first.
+  if (args.groups() == 1 || pixels < 28 * 28) {
+    instance.leave_without_avx512();
+  }
 }
 
 Description describe(const Setup& setup) {

@@ -157,6 +157,16 @@ def test_it_says_why_it_leaves_a_call():
         assert "constant weights" in verdict("conv", images, weight).reason
 
 
+def test_it_takes_a_large_depthwise_convolution_unasked():
+    x, weight = sample((1, 64, 56, 56)), sample((64, 1, 3, 3), seed=1)
+    with runtime_in("auto"):
+        result, kernels = run_in_graph(
+            lambda x: conv(x, constant(weight), groups=64), channels_last(x)
+        )
+    assert ("conv", "onednn") in kernels
+    assert_convolution(result, x, weight, groups=64)
+
+
 def test_an_unknown_mode_is_named():
     with runtime_in("never"):
         (plugin,) = [each for each in opdock.plugins() if each.name == "onednn"]

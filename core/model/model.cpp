@@ -179,9 +179,7 @@ void Model::run_eager(const od_context& context, const Node& node, Tensors& tens
   });
   if (profiler != nullptr) {
     shared_.device.synchronize(context.stream);
-    const char* name =
-        node.origins.front()
-            .data();  // NOLINT(bugprone-suspicious-stringview-data-usage): the arena ends it
+    const char* name = node.origins.front().data();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     const od_step_timing timing{sizeof(timing), node.op->name, "eager", &name, 1, elapsed.count()};
     profiler->step(profiler->user, &timing);

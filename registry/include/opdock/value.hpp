@@ -1,8 +1,10 @@
 // Making and reading the C interface's tensors and tagged values, without owning anything.
 #pragma once
 
+#include <bit>
 #include <complex>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -60,64 +62,62 @@ class TensorView {
 inline constexpr od_value kNone{};
 inline constexpr od_value kDefault{.tag = OD_TAG_DEFAULT, .count = 0, .as = {}};
 
-constexpr od_value tagged(od_tag tag, int64_t integer) {
-  return {.tag = tag, .count = 0, .as = {.integer = integer}};
+/// Its first 16 bytes are stored at once. A value is copied in loads of that width, which stall on
+/// narrower stores: made field by field, the arguments were a third of the time of a small call.
+template <class Payload>
+od_value tagged(od_tag tag, Payload payload, size_t count = 0, double imaginary = 0) {
+  static_assert(std::endian::native == std::endian::little);
+  using Words [[gnu::vector_size(16)]] = uint64_t;
+  const Words head{(uint64_t{count} << 32) | static_cast<uint32_t>(tag),
+                   std::bit_cast<uint64_t>(payload)};
+  od_value value;
+  std::memcpy(&value, &head, sizeof(head));
+  value.as.parts[1] = imaginary;
+  return value;
+}
+
+template <class T>
+od_value tagged_or_none(od_tag tag, T* pointer) {
+  return tagged(pointer == nullptr ? OD_TAG_NONE : tag, pointer);
 }
 
 template <std::integral T>
-constexpr od_value to_value(T value) {
+od_value to_value(T value) {
+  const auto bits = static_cast<int64_t>(value);
   if constexpr (std::is_same_v<T, bool>) {
-    return tagged(OD_TAG_BOOL, value ? 1 : 0);
+    return tagged(OD_TAG_BOOL, bits);
   } else {
-    const auto bits = static_cast<int64_t>(value);
     return tagged(std::is_unsigned_v<T> && bits < 0 ? OD_TAG_UINT : OD_TAG_INT, bits);
   }
 }
 
 template <std::floating_point T>
-constexpr od_value to_value(T value) {
-  return {.tag = OD_TAG_FLOAT, .count = 0, .as = {.real = static_cast<double>(value)}};
+od_value to_value(T value) {
+  return tagged(OD_TAG_FLOAT, static_cast<double>(value));
 }
 
 template <class T>
-constexpr od_value to_value(std::complex<T> value) {
-  return {.tag = OD_TAG_COMPLEX, .count = 0, .as = {.parts = {value.real(), value.imag()}}};
+od_value to_value(std::complex<T> value) {
+  return tagged(OD_TAG_COMPLEX, static_cast<double>(value.real()), 0, value.imag());
 }
 
 template <class T>
   requires std::is_enum_v<T>
-constexpr od_value to_value(T value) {
+od_value to_value(T value) {
   return tagged(std::is_same_v<T, DType> ? OD_TAG_DTYPE : OD_TAG_ENUM, static_cast<int64_t>(value));
 }
 
 inline od_value to_value(std::string_view string) {
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
-  return {.tag = OD_TAG_STRING,
-          .count = static_cast<uint32_t>(string.size()),
-          .as = {.string = string.data()}};
+  return tagged(OD_TAG_STRING, string.data(), string.size());
 }
-
-inline od_value to_value(od_tensor* tensor) {
-  return tensor == nullptr ? kNone
-                           : od_value{.tag = OD_TAG_TENSOR, .count = 0, .as = {.tensor = tensor}};
-}
-
 inline od_value to_value(std::span<const od_value> items) {
-  return {.tag = OD_TAG_LIST,
-          .count = static_cast<uint32_t>(items.size()),
-          .as = {.items = items.data()}};
+  return tagged(OD_TAG_LIST, items.data(), items.size());
 }
-
+inline od_value to_value(od_tensor* tensor) { return tagged_or_none(OD_TAG_TENSOR, tensor); }
 inline od_value to_value(const od_formula* formula) {
-  return formula == nullptr
-             ? kNone
-             : od_value{.tag = OD_TAG_FORMULA, .count = 0, .as = {.formula = formula}};
+  return tagged_or_none(OD_TAG_FORMULA, formula);
 }
-
-inline od_value to_value(const od_graph* graph) {
-  return graph == nullptr ? kNone
-                          : od_value{.tag = OD_TAG_GRAPH, .count = 0, .as = {.graph = graph}};
-}
+inline od_value to_value(const od_graph* graph) { return tagged_or_none(OD_TAG_GRAPH, graph); }
 
 constexpr bool is_none(const od_value& value) { return value.tag == OD_TAG_NONE; }
 constexpr bool is_tensor(const od_value& value) { return value.tag == OD_TAG_TENSOR; }

@@ -74,8 +74,10 @@ void lay_out_memory(Plan& plan) {
 
   for (const auto& [device, arena] : arenas) {
     const size_t source = plan.allocations.size();
-    for (const auto& [buffer, in_use] : placed) {
-      buffer->source = buffer->device == device ? source : buffer->source;
+    for (Buffer& buffer : plan.buffers) {
+      if (buffer.kind == Buffer::Kind::temporary && buffer.device == device) {
+        buffer.source = source;
+      }
     }
     Buffer& whole = plan.buffers.emplace_back(Buffer{Buffer::Kind::result, device});
     plan.allocations.push_back(

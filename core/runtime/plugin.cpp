@@ -7,7 +7,7 @@ namespace opdock::core {
 namespace {
 
 template <class Map>
-const typename Map::mapped_type* find(const Map& map, const typename Map::key_type& key) {
+const Map::mapped_type* find(const Map& map, const typename Map::key_type& key) {
   const auto found = map.find(key);
   return found == map.end() ? nullptr : &found->second;
 }

@@ -115,10 +115,8 @@ TEST(Plans, AreRightAfterMoreSignaturesThanTheCacheHolds) {
 }
 
 TEST(Plans, TakeMoreOperandsThanFitOnTheStack) {
-  std::vector<Tensor> pieces;
-  for (int index = 0; index < 300; ++index) {
-    pieces.push_back(ops::full(1, index, float32));
-  }
+  std::vector<Tensor> pieces(300);
+  std::ranges::generate(pieces, [index = 0]() mutable { return ops::full(1, index++, float32); });
   EXPECT_EQ(floats(ops::cat(pieces)), floats(counting({300})));
 }
 

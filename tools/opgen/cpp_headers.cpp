@@ -49,7 +49,7 @@ std::string spell(std::string_view pattern, const Parameter& parameter) {
 
 std::string declare(const std::string& type, const Parameter& parameter) {
   const bool is_small = (parameter.type >= OD_PARAM_BOOL && parameter.type <= OD_PARAM_FLOAT) ||
-                        type.find("int64_t") == 0 || type == "std::optional<int64_t>" ||
+                        type == "int64_t" || type == "std::optional<int64_t>" ||
                         (parameter.type >= OD_PARAM_DTYPE && parameter.type <= OD_PARAM_STRING);
   return fmt::format(fmt::runtime(is_small ? "{} {}" : "const {}& {}"), type, parameter.name);
 }

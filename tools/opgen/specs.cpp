@@ -93,7 +93,7 @@ std::vector<std::string> paragraphs(const Schema& op) {
         description->string().substr(0, description->scalar.find_last_not_of('\n') + 1));
   }
   for (const FormulaChoice& formula : op.formulas) {
-    if (formula.source.find(text(op.name, "(")) == 0) {
+    if (formula.source.starts_with(text(op.name, "("))) {
       continue;
     }
     const std::string when = formula.when.is_always() ? "" : " when " + formula.when.source();

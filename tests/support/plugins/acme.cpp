@@ -12,8 +12,8 @@ using opdock::TensorView;
 
 // A handle is no address, so the core crashes if it takes one for that.
 void* scramble(void* pointer) {
-  return reinterpret_cast<void*>(
-      ~reinterpret_cast<uintptr_t>(pointer));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<void*>(~reinterpret_cast<uintptr_t>(pointer));
 }
 
 std::byte* address(od_memory memory) {

@@ -17,7 +17,9 @@ target_link_libraries(opdock
 target_link_options(opdock PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
 # The loops on the path of a call run once or twice, so unrolling and vectorising them costs time.
-target_compile_options(opdock PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${OPDOCK_SANITIZE}>>:-O2>> -fno-plt)
+if(NOT OPDOCK_SANITIZE)
+  target_compile_options(opdock PRIVATE $<$<CONFIG:Release>:-O2> -fno-plt)
+endif()
 opdock_compile_by_folder(opdock)
 add_dependencies(opdock_product opdock)
 

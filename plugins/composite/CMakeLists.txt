@@ -5,5 +5,7 @@ opdock_add_plugin(composite
   FOLDER ${OPDOCK_PLUGIN_FOLDER})
 target_include_directories(composite_plugin PRIVATE ${PROJECT_SOURCE_DIR} ${OPDOCK_GENERATED}/composite)
 # A composite that is declared and not defined is then an error at link time.
-target_link_options(composite_plugin PRIVATE $<$<NOT:$<BOOL:${OPDOCK_SANITIZE}>>:LINKER:--no-undefined>)
+if(NOT OPDOCK_SANITIZE)
+  target_link_options(composite_plugin PRIVATE LINKER:--no-undefined)
+endif()
 opdock_compile_by_folder(composite_plugin)

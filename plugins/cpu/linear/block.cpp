@@ -84,21 +84,22 @@ struct SumTile {
 /// A few rows of a block, which stay in the first-level cache while all its panels pass.
 template <class T>
 struct Strip {
-  int64_t first_row;
-  std::array<const T*, kStripRows> rows;
-  /// This strip's share of the upcoming panels, in bytes: where it starts, and how far it moves
-  /// for every two steps of depth.
-  int64_t fetch_offset;
+  int64_t first_row = 0;
+  std::array<const T*, kStripRows> rows{};
+  /// What is fetched into cache meanwhile: where that starts, and the bytes that it moves for each
+  /// panel and for every two steps of depth.
+  const char* fetched;
+  int64_t fetch_panel_step;
   int64_t fetch_step;
 };
 
 template <int kRows, int kVectors, bool kIndexed, class T>
 HWY_INLINE SumTile<T, kRows, kVectors> multiply_tile(const BlockProduct<T>& block,
-                                                     const Strip<T>& strip, int64_t panel_offset) {
+                                                     const Strip<T>& strip, int64_t number) {
   const Tag<T> tag;
   SumTile<T, kRows, kVectors> tile;
   tile.each([&](auto& sum, int, int64_t) OPDOCK_VECTOR_BODY { sum = hn::Zero(tag); });
-  const T* panel = block.panels + panel_offset;
+  const T* panel = block.panels + (number * block.panel_stride);
   const auto step = [&](int64_t position) OPDOCK_VECTOR_BODY {
     const int64_t offset = kIndexed ? block.depth_offsets[position] : position;
     tile.each([&](auto& sum, int row, int64_t column) OPDOCK_VECTOR_BODY {
@@ -106,8 +107,7 @@ HWY_INLINE SumTile<T, kRows, kVectors> multiply_tile(const BlockProduct<T>& bloc
     });
     panel += 2 * kLanes<T>;
   };
-  const T* upcoming = block.upcoming != nullptr ? block.upcoming : block.panels;
-  const char* fetched = reinterpret_cast<const char*>(upcoming + panel_offset) + strip.fetch_offset;
+  const char* fetched = strip.fetched + (number * strip.fetch_panel_step);
   int64_t position = 0;
   for (; position + 2 <= block.depth; position += 2) {
     __builtin_prefetch(fetched, 0, 2);
@@ -155,20 +155,18 @@ HWY_NOINLINE void multiply_strip(const BlockProduct<T>& block, const Strip<T>& s
   HWY_ALIGN std::array<T, kRows * kWidth> spilled;
   const Rows<T> edge{spilled.data(), kWidth};
   int64_t column = 0;
-  int64_t panel_offset = 0;
   for (; column + kLanes<T> < block.columns; column += kWidth) {
     fetch_tile<kRows>(block, strip.first_row, column);
-    auto tile = multiply_tile<kRows, 2, kIndexed>(block, strip, panel_offset);
+    auto tile = multiply_tile<kRows, 2, kIndexed>(block, strip, column / kWidth);
     if (column + kWidth <= block.columns) {
       tile.write(block, strip.first_row, column, WholeVectors<2>());
     } else {
       tile.store(edge, WholeVectors<2>());
       write_edge(block, edge.matrix(), {strip.first_row, kRows}, column);
     }
-    panel_offset += block.panel_stride;
   }
   if (column < block.columns) {
-    multiply_tile<kRows, 1, kIndexed>(block, strip, panel_offset).store(edge, WholeVectors<1>());
+    multiply_tile<kRows, 1, kIndexed>(block, strip, column / kWidth).store(edge, WholeVectors<1>());
     write_edge(block, edge.matrix(), {strip.first_row, kRows}, column);
   }
 }
@@ -178,17 +176,31 @@ constexpr std::array<void (*)(const BlockProduct<T>&, const Strip<T>&), kStripRo
     multiply_strip<1, kIndexed, T>, multiply_strip<2, kIndexed, T>, multiply_strip<3, kIndexed, T>,
     multiply_strip<4, kIndexed, T>, multiply_strip<5, kIndexed, T>, multiply_strip<6, kIndexed, T>};
 
+/// Each strip fetches its share of the upcoming panels, or without those the next strip's rows.
+template <class T>
+Strip<T> first_strip(const BlockProduct<T>& block, int64_t strips) {
+  constexpr int64_t kBytes = sizeof(T);
+  constexpr int64_t kWidth = 2 * kLanes<T>;
+  if (block.upcoming != nullptr) {
+    return {.fetched = reinterpret_cast<const char*>(block.upcoming),
+            .fetch_panel_step = block.panel_stride * kBytes,
+            .fetch_step = divide_up(2 * kWidth * kBytes, strips)};
+  }
+  const bool is_dense = strips > 1 && block.left.row_stride == block.depth;
+  const int64_t step =
+      is_dense ? divide_up(2 * kStripRows * kBytes, divide_up(block.columns, kWidth)) : 0;
+  return {.fetched = reinterpret_cast<const char*>(block.left.from(kStripRows, 0).data),
+          .fetch_panel_step = step * (block.depth / 2),
+          .fetch_step = step};
+}
+
 template <class T>
 void multiply(const BlockProduct<T>& block) {
   std::array<T, kStripRows * kMaxBlockDepth> gathered;
   const bool is_indexed = block.depth_offsets != nullptr;
   const auto& by_height = is_indexed ? kStripsByHeight<true, T> : kStripsByHeight<false, T>;
   const int64_t strips = divide_up(block.rows, kStripRows);
-  constexpr int64_t kBytesPerStep = 4 * kLanes<T> * sizeof(T);
-  Strip<T> strip{.first_row = 0,
-                 .rows = {},
-                 .fetch_offset = 0,
-                 .fetch_step = block.upcoming != nullptr ? divide_up(kBytesPerStep, strips) : 0};
+  Strip<T> strip = first_strip(block, strips);
   for (int64_t left = strips; left > 0; --left) {
     // The last strips share their rows, since one of under four rows waits on its own sums.
     const int64_t remaining = block.rows - strip.first_row;
@@ -205,7 +217,9 @@ void multiply(const BlockProduct<T>& block) {
     }
     by_height[height - 1](block, strip);
     strip.first_row += height;
-    strip.fetch_offset += strip.fetch_step * (block.depth / 2);
+    strip.fetched += block.upcoming != nullptr
+                         ? strip.fetch_step * (block.depth / 2)
+                         : height * block.left.row_stride * int64_t{sizeof(T)};
   }
 }
 

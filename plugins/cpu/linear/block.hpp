@@ -11,7 +11,7 @@
 namespace opdock::cpu {
 
 /// A sum is made in blocks of at most this many terms, which are then added in order.
-inline constexpr int64_t kMaxBlockDepth = 384;
+inline constexpr int64_t kMaxBlockDepth = 512;
 
 /// How many blocks a sum is cut into. Even an empty sum has one, which writes its zeros.
 constexpr int64_t depth_blocks(int64_t depth) {

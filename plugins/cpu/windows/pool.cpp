@@ -136,8 +136,9 @@ AnyPool choose_pool(Setup& setup) {
   if constexpr (std::is_floating_point_v<T>) {
     const bool has_long_rows = columns.input_stride == 1 && columns.dilation == 1 &&
                                (columns.window >= 8 || geometry.pixels() == 1);
-    const bool slides = geometry.is_planar && geometry.taps() <= kMaxSlidingTaps &&
-                        !(has_long_rows && columns.stride * 2 > columns.window);
+    // Long rows that hardly overlap are read faster in place than copied.
+    const bool gains_from_copy = !has_long_rows || columns.stride * 2 <= columns.window;
+    const bool slides = geometry.is_planar && geometry.taps() <= kMaxSlidingTaps && gains_from_copy;
     const bool wants_indices = static_cast<bool>(setup.output(1));
     if (slides && geometry.pixels() > 1) {
       return SlidingPool<T>(setup, pooling);

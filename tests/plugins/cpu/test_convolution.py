@@ -32,7 +32,7 @@ CASES = {
     "pointwise to one channel": ((2, 19, 7, 9), (1, 19, 1, 1), {}),
     "strided pointwise": ((2, 128, 9, 9), (20, 128, 1, 1), {"stride": 2}),
     "first layer": ((2, 3, 45, 41), (24, 3, 7, 7), {"stride": 2, "pad_begin": 3, "pad_end": 3}),
-    "deep and strided": ((1, 50, 13, 13), (150, 50, 3, 3), {"stride": 2, **SAME}),
+    "deep and strided": ((1, 60, 13, 13), (150, 60, 3, 3), {"stride": 2, **SAME}),
     "uneven": (
         (2, 4, 11, 23),
         (9, 4, 2, 4),
@@ -57,7 +57,7 @@ CASES = {
     "winograd 4x4": ((2, 35, 22, 27), (83, 35, 3, 3), SAME),
     "winograd 2x2": ((2, 96, 5, 10), (130, 96, 3, 3), SAME),
     "wide winograd": ((1, 16, 14, 90), (32, 16, 3, 3), {"pad_end": (0, 2)}),
-    "deep winograd": ((1, 400, 12, 12), (48, 400, 3, 3), SAME),
+    "deep winograd": ((1, 520, 12, 12), (48, 520, 3, 3), SAME),
 }
 ONE_OF_EACH_METHOD = ["pointwise", "first layer", "groups", "depthwise", "winograd 4x4"]
 

@@ -91,8 +91,8 @@ nb::list describe(std::span<const od_port> ports) {
 }
 
 /// Adds (op, plugin, nodes, seconds) to `steps` for each kernel, unless it is None.
-std::vector<Tensor> run(const Model& model, const std::vector<Tensor>& inputs,
-                        std::optional<nb::list> steps) {
+std::vector<Tensor> run_model(const Model& model, const std::vector<Tensor>& inputs,
+                              std::optional<nb::list> steps) {
   Model::Profiler profiler;
   if (steps) {
     profiler = [&](const od_step_timing& step) {
@@ -115,7 +115,7 @@ void define_graphs(nb::module_& module) {
       .def(nb::init<const Graph&, Context>(), nb::call_guard<nb::gil_scoped_release>())
       .def("inputs", [](const Model& self) { return describe(self.inputs()); })
       .def("outputs", [](const Model& self) { return describe(self.outputs()); })
-      .def("run", &run, nb::arg("inputs"), nb::arg("steps").none());
+      .def("run", &run_model, nb::arg("inputs"), nb::arg("steps").none());
 }
 
 void import_onnx_file(const Graph& graph, const nb::bytes& path) {

@@ -3,9 +3,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(opdock_cli explain.cpp inputs.cpp main.cpp npy.cpp ops.cpp plugins.cpp run.cpp table.cpp)
+opdock_compile_by_folder(opdock_cli)
 target_link_libraries(opdock_cli PRIVATE
   opdock_onnx opdock_specs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(opdock_cli PROPERTIES OUTPUT_NAME opdock)
-# Neither is on a hot path, and optimising their libraries' templates doubles the time to build.
-set_source_files_properties(main.cpp ops.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Nothing here is on a hot path, and optimising the libraries' templates doubles the time to build.
+target_compile_options(opdock_cli PRIVATE -O1)
 add_dependencies(opdock_product opdock_cli)

@@ -121,7 +121,7 @@ Tensor shrink(Node& node) {
       ops::where(input < -limit, input + bias, ops::where(input > limit, input - bias, 0)), input);
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Abs", 1, unary<ops::abs>},
     {"Add", 1, binary<ops::add>},
     {"And", 1, binary<ops::logical_and>},
@@ -201,6 +201,6 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 
 }  // namespace
 
-std::span<const Lowering> elementwise_lowerings() { return kLowerings; }
+std::span<const Lowering> elementwise_lowerings() { return kElementwiseLowerings; }
 
 }  // namespace opdock::onnx

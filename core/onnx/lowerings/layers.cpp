@@ -147,7 +147,7 @@ Tensor local_response_norm(Node& node) {
                        node.real("beta", 0.75F), node.real("bias", 1));
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kLayerLowerings = std::to_array<Lowering>({
     {"AveragePool", 1, pool<PoolMode::mean>},
     {"BatchNormalization", 7, batch_norm},
     {"Conv", 1, convolution},
@@ -167,6 +167,6 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 
 }  // namespace
 
-std::span<const Lowering> layer_lowerings() { return kLowerings; }
+std::span<const Lowering> layer_lowerings() { return kLayerLowerings; }
 
 }  // namespace opdock::onnx

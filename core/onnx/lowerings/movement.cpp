@@ -147,7 +147,7 @@ Tensor one_hot(Node& node) {
                            node.integer("axis", -1));
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kMovementLowerings = std::to_array<Lowering>({
     {"Compress", 9, compress},
     {"Concat", 4, [](Node& node) { return ops::cat(node.inputs(), node.integer("axis")); }},
     {"Constant", 1, constant},
@@ -192,6 +192,6 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 
 }  // namespace
 
-std::span<const Lowering> movement_lowerings() { return kLowerings; }
+std::span<const Lowering> movement_lowerings() { return kMovementLowerings; }
 
 }  // namespace opdock::onnx

@@ -76,7 +76,7 @@ Tensor normalize(Node& node) {
   return ops::where(ops::equal(norm, 0), 0, node.input(0) / norm);
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kReductionLowerings = std::to_array<Lowering>({
     {"ArgMax", 1, find_extreme<Extreme::max>},
     {"ArgMin", 1, find_extreme<Extreme::min>},
     {"Hardmax", 13,
@@ -98,6 +98,6 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 
 }  // namespace
 
-std::span<const Lowering> reduction_lowerings() { return kLowerings; }
+std::span<const Lowering> reduction_lowerings() { return kReductionLowerings; }
 
 }  // namespace opdock::onnx

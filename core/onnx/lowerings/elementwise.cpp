@@ -16,12 +16,27 @@ Tensor binary(Node& node) {
 }
 
 template <auto kOp>
-Tensor folded(Node& node) {
-  Tensor result = node.input(0);
+Tensor fold_from(Tensor result, Node& node) {
   for (const Tensor& next : std::span(node.inputs()).subspan(1)) {
     result = kOp(result, next);
   }
   return result;
+}
+
+template <auto kOp>
+Tensor folded(Node& node) {
+  return fold_from<kOp>(node.input(0), node);
+}
+
+Tensor wide_total(Node& node) { return fold_from<ops::add>(widen(node.input(0)), node); }
+
+Tensor total(Node& node) {
+  return node.inputs().size() <= 2 ? folded<ops::add>(node)
+                                   : ops::onnx_cast_like(wide_total(node), node.input(0));
+}
+
+Tensor average(Node& node) {
+  return ops::onnx_cast_like(wide_total(node) / node.inputs().size(), node.input(0));
 }
 
 DType known_dtype(Node& node, size_t input) { return node.input(input).view().dtype(); }
@@ -110,15 +125,20 @@ Tensor is_infinite(Node& node) {
 
 Tensor celu(Node& node) {
   const double alpha = node.real("alpha", 1);
-  return ops::where(node.input(0) < 0, ops::onnx_elu(node.input(0) / alpha, alpha), node.input(0));
+  const Tensor ratio = node.input(0) / alpha;
+  // Elu gives e^x - 1 only below zero. Above, that is -(e^-x - 1) e^x.
+  const Tensor curve =
+      alpha > 0 ? ops::onnx_elu(ratio, alpha) : ops::onnx_elu(-ratio, -alpha) * ops::exp(ratio);
+  return ops::where(node.input(0) < 0, curve, node.input(0));
 }
 
 Tensor shrink(Node& node) {
   const Tensor& input = node.input(0);
   const double bias = node.real("bias", 0);
   const double limit = node.real("lambd", 0.5F);
+  const Tensor wide = is_integer(known_dtype(node, 0)) ? ops::cast(input, float64) : input;
   return ops::onnx_cast_like(
-      ops::where(input < -limit, input + bias, ops::where(input > limit, input - bias, 0)), input);
+      ops::where(wide < -limit, wide + bias, ops::where(wide > limit, wide - bias, 0)), input);
 }
 
 constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
@@ -159,7 +179,7 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"LessOrEqual", 12, binary<ops::less_equal>},
     {"Log", 1, unary<ops::log>},
     {"Max", 1, folded<ops::maximum>},
-    {"Mean", 1, [](Node& node) { return folded<ops::add>(node) / node.inputs().size(); }},
+    {"Mean", 1, average},
     {"Min", 1, folded<ops::minimum>},
     {"Mish", 18,
      [](Node& node) { return node.input(0) * ops::tanh(ops::onnx_softplus(node.input(0))); }},
@@ -185,15 +205,16 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Softsign", 1, [](Node& node) { return node.input(0) / (1 + ops::abs(node.input(0))); }},
     {"Sqrt", 1, unary<ops::sqrt>},
     {"Sub", 1, binary<ops::sub>},
-    {"Sum", 1, folded<ops::add>},
+    {"Sum", 1, total},
     {"Swish", 24,
      [](Node& node) {
        return node.input(0) * ops::sigmoid(node.real("alpha", 1) * node.input(0));
      }},
     {"Tanh", 1, unary<ops::tanh>},
     {"ThresholdedRelu", 10,
-     [](Node&
-            node) { return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0)); }},
+     [](Node& node) {
+       return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0));
+     }},
     {"Where", 9,
      [](Node& node) { return ops::where(node.input(0), node.input(1), node.input(2)); }},
     {"Xor", 1, binary<ops::ne>},

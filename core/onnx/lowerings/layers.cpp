@@ -1,4 +1,6 @@
 // Matrix products, convolution, pooling and normalisation.
+#include <cmath>
+
 #include "core/onnx/lowerings/lowering.hpp"
 #include "core/onnx/weights.hpp"
 
@@ -72,6 +74,16 @@ Tensor pool(Node& node) {
                                windows.pad_end, windows.dilation, ceil_mode, count_padding));
 }
 
+bool is_whole(double factor) { return std::abs(factor) < 0x1p31 && std::trunc(factor) == factor; }
+
+/// A whole factor keeps integers exact.
+Tensor scaled(const Tensor& term, double factor) {
+  if (is_whole(factor)) {
+    return factor == 1 ? term : term * static_cast<int64_t>(factor);
+  }
+  return (is_integer(term.view().dtype()) ? ops::cast(term, float64) : term) * factor;
+}
+
 Tensor general_product(Node& node) {
   const auto matrix = [&](size_t index, const char* transposed) {
     const int rank = node.input(index).view().rank();
@@ -80,16 +92,16 @@ Tensor general_product(Node& node) {
     return node.flag(transposed, false) ? ops::transpose(node.input(index), {1, 0})
                                         : node.input(index);
   };
-  const auto scaled = [](const Tensor& term, double factor) {
-    return factor == 1 ? term : term * factor;
-  };
   const double alpha = node.real("alpha", 1);
   const double beta = node.real("beta", 1);
-  Tensor result = scaled(ops::matmul(matrix(0, "transA"), matrix(1, "transB")), alpha);
+  // A product that a fraction shrinks may not fit a half type until then.
+  const Tensor left = matrix(0, "transA");
+  Tensor result =
+      scaled(ops::matmul(is_whole(alpha) ? left : widen(left), matrix(1, "transB")), alpha);
   if (const Tensor bias = node.optional_input(2); bias && beta != 0) {
     result = result + scaled(bias, beta);
   }
-  return alpha == 1 && beta == 1 ? result : ops::onnx_cast_like(result, node.input(0));
+  return is_whole(alpha) && is_whole(beta) ? result : ops::onnx_cast_like(result, node.input(0));
 }
 
 double epsilon(Node& node) { return node.real("epsilon", 1e-5F); }

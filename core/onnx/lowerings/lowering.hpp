@@ -28,4 +28,13 @@ inline Ints moved_list(Node& node, std::string_view attribute, int64_t opset, si
   return node.has(attribute) ? Ints(node.integers(attribute)) : Ints();
 }
 
+/// A float tensor in at least float32, so that intermediate results neither round nor overflow.
+inline Tensor widen(const Tensor& input) {
+  const DType dtype = input.view().dtype();
+  if (!is_valid(dtype)) {
+    return input * Tensor::from({1.0F}, {}).as_constant();
+  }
+  return is_half(dtype) ? ops::cast(input, float32) : input;
+}
+
 }  // namespace opdock::onnx

@@ -71,9 +71,10 @@ Tensor top(Node& node) {
 Tensor normalize(Node& node) {
   const int64_t order = node.integer("p", 2);
   require(order == 1 || order == 2, "p must be 1 or 2, not ", order);
-  const Tensor norm = ops::onnx_reduce(
-      node.input(0), order == 1 ? OnnxReduction::l1 : OnnxReduction::l2, node.integer("axis", -1));
-  return ops::where(ops::equal(norm, 0), 0, node.input(0) / norm);
+  const Tensor input = widen(node.input(0));
+  const Tensor norm = ops::onnx_reduce(input, order == 1 ? OnnxReduction::l1 : OnnxReduction::l2,
+                                       node.integer("axis", -1));
+  return ops::onnx_cast_like(ops::where(ops::equal(norm, 0), 0, input / norm), node.input(0));
 }
 
 constexpr auto kReductionLowerings = std::to_array<Lowering>({

@@ -156,3 +156,34 @@ def test_gather_nd_checks_each_coordinate():
     assert run("GatherND", np.int8([[1, 2], [3, 4]]), np.int64([[-1, -2]])).tolist() == [3]
     with pytest.raises(IndexError):
         run("GatherND", np.int8([[1, 2], [3, 4]]), np.int64([[0, 2]]))
+
+
+@pytest.mark.parametrize("has_shape", [True, False])
+@pytest.mark.parametrize(
+    ("node", "expected"),
+    [
+        (make_node("Mean", ["a", "a"], ["y"]), [[6e4, 6e4]]),
+        (make_node("Sum", ["a", "a", "negated"], ["y"]), [[6e4, 6e4]]),
+        (make_node("LpNormalization", ["a"], ["y"], p=1), [[0.5, 0.5]]),
+        (make_node("Gemm", ["a", "a"], ["y"], transB=1, alpha=2.0**-20), [[2 * 6e4**2 / 2**20]]),
+    ],
+)
+def test_half_types_accumulate_in_float32(onnx_model, node, expected, has_shape):
+    nodes = [make_node("Transpose", ["x"], ["a"]), make_node("Neg", ["a"], ["negated"]), node]
+    model = onnx_model(nodes, {"x": (np.float16, [2, 1] if has_shape else None)})
+    result = opdock.onnx.run_model(model, np.full((2, 1), 6e4, np.float16))[0]
+    assert_array_equal(result, np.float16(expected), strict=True)
+
+
+def test_float_attributes_do_not_round_integers():
+    large = np.int32([[2**24 + 1]])
+    assert run("Gemm", large, np.int32([[1]]), large, alpha=2.0).item() == 3 * (2**24 + 1)
+    assert run("Gemm", large, np.int32([[2]]), alpha=0.5).item() == 2**24 + 1
+    assert run("Shrink", large, bias=2.0).item() == 2**24 - 1
+
+
+@pytest.mark.parametrize("alpha", [2.0, -2.0])
+def test_celu_follows_its_definition(alpha):
+    x = np.float32([-3, -1e-10, 0, 3])
+    expected = np.maximum(0, x) + np.minimum(0, alpha * np.expm1(x / alpha))
+    assert_allclose(run("Celu", x, alpha=alpha), expected, rtol=1e-6)

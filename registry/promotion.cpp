@@ -35,7 +35,10 @@ DType promote_integers(DType left, DType right) {
 DType with_scalar(DType dtype, const od_value& scalar, Promotion promotion) {
   const DType own = scalar_dtype(scalar);
   if (level_of(own) > level_of(dtype)) {
-    return promote(dtype, own);
+    // In float32, 2^24 + 1 would equal 2^24.
+    const bool needs_digits =
+        promotion == Promotion::exact && is_integer(dtype) && bits_of(dtype) >= 32;
+    return promote(needs_digits ? float64 : dtype, own);
   }
   if (!is_integer(dtype) || holds_integer(dtype, scalar) || promotion == Promotion::wrapping) {
     return dtype;

@@ -22,6 +22,20 @@ int64_t reduced_count(const Tensor& input, const Dims& axes) {
   return product(axes | std::views::transform([&](int64_t axis) { return input.size(axis); }));
 }
 
+/// Rounded toward zero.
+Tensor integer_mean(const Tensor& input, const Dims& axes, bool keep_dims) {
+  const int64_t count = reduced_count(input, axes);
+  if (bits_of(input.dtype()) < 64) {
+    return as(ops::truncate_div(ops::sum(input, axes, keep_dims), count), input.dtype());
+  }
+  // No wider dtype holds the sum, so quotients and remainders are summed apart.
+  const Tensor quotients = ops::floor_divide(input, count);
+  const Tensor rest = ops::sum(input - (quotients * count), axes, keep_dims);
+  const Tensor carry = ops::floor_divide(rest, count);
+  const Tensor below = ops::sum(quotients, axes, keep_dims) + carry;
+  return below + ops::logical_and(below < 0, ops::ne(carry * count, rest));
+}
+
 Tensor extreme(ReduceOperation operation, const Tensor& input, const Dims& axes, bool keep_dims,
                const Scalar& initial, const Tensor& where) {
   if (!initial) {
@@ -48,7 +62,7 @@ Tensor sum(const Tensor& input, const Dims& dim, bool keepdim, std::optional<DTy
 
 Tensor mean(const Tensor& x, const Dims& axis, bool keep_dims) {
   if (is_integer(x.dtype())) {
-    return as(ops::truncate_div(ops::sum(x, axis, keep_dims), reduced_count(x, axis)), x.dtype());
+    return integer_mean(x, axis, keep_dims);
   }
   return ops::reduce(x, ReduceOperation::mean, axis, keep_dims);
 }

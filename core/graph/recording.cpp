@@ -23,6 +23,13 @@ void require_new_name(std::span<const od_port> ports, std::string_view name,
           "the graph already has an ", what, " called \"", name, "\"");
 }
 
+bool is_parameter(const od_tensor* tensor) { return (tensor->flags & OD_TENSOR_PARAMETER) != 0; }
+
+bool has_known_type(TensorView tensor) {
+  return is_valid(tensor.dtype()) && tensor.rank() != OD_UNKNOWN_RANK &&
+         !tensor.sizes().contains(kUnknown);
+}
+
 }  // namespace
 
 NamedScope::NamedScope(Recording& recording, const od_context& outer, std::string path,
@@ -76,11 +83,22 @@ void Recording::record(const NamedScope& scope, const Schema& op, Values args, o
   const size_t nodes_before = graph_.nodes.size();
   try {
     const Values made = add_node(scope, op, args);
-    Results exported(op);
-    export_values(made, exported.data());
+    const std::span<od_value> returned = graph_.arena.copy(made);
     if (const auto written = written_parameter(op, args)) {
-      write(scope, args[*written].as.tensor, made[0].as.tensor);
+      od_tensor* target = args[*written].as.tensor;
+      write(scope, target, made[0].as.tensor);
+      // As in an eager call, a later write to the result reaches the target. A parameter is not
+      // given back, since calls on it alone would run at once.
+      if (is_parameter(target)) {
+        views_.insert(made[0].as.tensor);
+      } else {
+        returned[0] = to_value(target);
+      }
+    } else if (op.meaning->kind == OD_KIND_VIEW) {
+      views_.insert(made[0].as.tensor);
     }
+    Results exported(op);
+    export_values(returned, exported.data());
     for (size_t index = 0; index < made.size(); ++index) {
       if (is_tensor(results[index])) {
         require(is_tensor(made[index]), "result ", index,
@@ -114,24 +132,31 @@ Values Recording::add_node(const NamedScope& scope, const Schema& op, Values arg
 
 void Recording::write(const NamedScope& scope, od_tensor* target, od_tensor* value) {
   check_target(*target, *value);
-  if (target->dtype != value->dtype && target->dtype != OD_NO_DTYPE) {
-    value =
-        add_node(scope, builtin("cast"), std::array{to_value(value), to_value(target->dtype)})[0]
-            .as.tensor;
-  }
-  if ((target->flags & OD_TENSOR_PARAMETER) != 0) {
+  if (is_parameter(target)) {
     add_node(scope, builtin("assign"), std::array{to_value(target), to_value(value)});
     graph_.nodes.back().stores = true;
-    return;
+  } else {
+    require(Handle::of(target).symbol() != nullptr,
+            "a graph writes only to its own values and to parameters");
+    require(!views_.contains(target),
+            "a graph's values never change, so a write to this view would not reach the tensor "
+            "that it is a view of");
+    od_tensor* fitted = fitted_to(scope, target, value);
+    rewritten_[target] = fitted;
   }
-  const Symbol* symbol = Handle::of(target).symbol();
-  require(symbol != nullptr, "a graph writes only to its own values and to parameters");
-  require(symbol->op == nullptr || symbol->op->meaning->kind != OD_KIND_VIEW,
-          "a graph's values never change, so a write to this ",
-          symbol->op == nullptr ? "" : symbol->op->name,
-          " would not reach the tensor that it is a view of");
+}
+
+/// `value` with the dtype of `target`. What is not known of them yet is settled when the graph
+/// runs.
+od_tensor* Recording::fitted_to(const NamedScope& scope, od_tensor* target, od_tensor* value) {
   capture(target);
-  rewritten_[target] = value;
+  if (has_known_type(target) && has_known_type(value) && target->dtype == value->dtype) {
+    return value;
+  }
+  od_tensor* fitted = new_value(type_of(target), nullptr, "");
+  add_node(scope, builtin("assign"), std::array{to_value(target), to_value(value)});
+  graph_.nodes.back().results = graph_.arena.copy(std::array{to_value(fitted)});
+  return fitted;
 }
 
 od_tensor* Recording::capture(od_tensor* tensor) {
@@ -143,7 +168,7 @@ od_tensor* Recording::capture(od_tensor* tensor) {
     const auto found = rewritten_.find(tensor);
     return found == rewritten_.end() ? tensor : found->second;
   }
-  if ((tensor->flags & OD_TENSOR_PARAMETER) != 0) {
+  if (is_parameter(tensor)) {
     return graph_.keep(Tensor::retain(tensor));
   }
   // Constants are kept on the CPU, where they are folded. Any other tensor may change later, and

@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/graph/graph.hpp"
 
@@ -61,6 +62,7 @@ class Recording : public od_graph {
   void record(const NamedScope& scope, const Schema& op, Values args, od_value* results);
   Values add_node(const NamedScope& scope, const Schema& op, Values args);
   void write(const NamedScope& scope, od_tensor* target, od_tensor* value);
+  od_tensor* fitted_to(const NamedScope& scope, od_tensor* target, od_tensor* value);
   od_tensor* capture(od_tensor* tensor);
   od_tensor* new_value(const TensorType& type, const Schema* op, std::string_view name);
   std::string_view unique_name(const std::string& wanted);
@@ -74,6 +76,8 @@ class Recording : public od_graph {
   std::unordered_map<std::string, int> name_uses_;
   /// What a tensor that has been written now stands for.
   std::unordered_map<const od_tensor*, od_tensor*> rewritten_;
+  /// The values that would share another tensor's memory, had their calls been eager.
+  std::unordered_set<const od_tensor*> views_;
 };
 
 }  // namespace opdock::core

@@ -121,13 +121,22 @@ class Selection {
 
  private:
   static Tensor merge(const Tensor& input, int64_t first, int count) {
-    if (count == 1) {
-      return input;
+    if (count <= 1) {
+      return count == 1 ? input : ops::expand_dims(input, first);
     }
-    const Dims sizes = input.sizes();
-    return ops::reshape(input, sizes.slice(0, first)
-                                   .append(Dims{product(sizes.slice(first, first + count))})
-                                   .append(sizes.from(first + count)));
+    if (input.view().rank() == OD_UNKNOWN_RANK) {
+      fail(OD_NOT_KNOWN, "to select along several axes, the rank must be known");
+    }
+    const Dims sizes = input.view().sizes();
+    const int64_t merged = product(sizes.slice(first, first + count));
+    const Dims shape = sizes.slice(0, first)
+                           .append(Dims{merged == kUnknown ? -1 : merged})
+                           .append(sizes.from(first + count));
+    if (shape.contains(kUnknown)) {
+      fail(OD_NOT_KNOWN, "to select along several axes of shape ", sizes,
+           ", the sizes of the others must be known");
+    }
+    return ops::reshape(input, shape);
   }
 
   void apply(const Item& item, int skipped) {
@@ -161,13 +170,23 @@ class Selection {
     axes_.push_back(axis_++);
   }
 
-  void add_mask(const Tensor& mask) {
-    const Dims covered = view_.view().sizes().slice(axis_, axis_ + mask.rank());
-    if (mask.view().sizes() != covered) {
+  void add_mask(Tensor mask) {
+    const Dims covered = view_.view().rank() == OD_UNKNOWN_RANK
+                             ? Dims::filled(mask.rank(), kUnknown)
+                             : view_.view().sizes().slice(axis_, axis_ + mask.rank());
+    const auto may_match = [](int64_t left, int64_t right) {
+      return left == right || left == kUnknown || right == kUnknown;
+    };
+    if (!std::ranges::equal(mask.view().sizes(), covered, may_match)) {
       fail(OD_OUT_OF_RANGE, "the mask has shape ", mask.view().sizes(),
            ", and the axes that it selects from have ", covered);
     }
-    view_ = merge(view_, axis_, mask.rank());
+    if (covered.contains(kUnknown) || mask.view().sizes().contains(kUnknown)) {
+      // When the graph runs, this round trip fails unless the two shapes are the same.
+      const Tensor sizes = ops::slice_axis(ops::dyn_shape(view_), 0, axis_, axis_ + mask.rank());
+      mask = ops::reshape(ops::broadcast_to(mask, sizes), ops::dyn_shape(mask));
+    }
+    view_ = merge(view_, axis_, covered.size());
     add_indices(ops::squeeze(ops::argwhere(ops::reshape(mask, -1)), 1));
   }
 
@@ -216,13 +235,24 @@ void fill_masked(const Tensor& target, Tensor mask, const Operand& value) {
   ops::assign(target, ops::where(mask, filler, target));
 }
 
+/// As in NumPy, a value may have more axes than its place, if the extra ones have size 1.
+Operand with_rank_at_most(const Operand& value, int rank, Tensor& kept) {
+  kept = value.tensor();
+  while (kept && kept.view().rank() > rank && kept.view().size(0) == 1) {
+    kept = ops::index_axis(kept, 0, 0);
+  }
+  return kept ? Operand(kept) : value;
+}
+
 void store(const Tensor& target, std::span<const Item> items, const Operand& value) {
-  const bool is_one_value = !value.tensor() || value.tensor().rank() == 0;
+  Tensor kept;
+  const bool is_one_value = !value.tensor() || value.tensor().view().count() == 1;
   if (items.size() == 1 && items[0].kind == Kind::mask && is_one_value) {
-    fill_masked(target, tensor_in(items[0].object), value);
+    fill_masked(target, tensor_in(items[0].object), with_rank_at_most(value, 0, kept));
   } else if (std::ranges::all_of(items,
                                  [](const Item& item) { return item.kind <= Kind::integer; })) {
-    ops::assign(Selection(target, items).result(), value);
+    const Tensor place = Selection(target, items).result();
+    ops::assign(place, with_rank_at_most(value, place.rank(), kept));
   } else {
     fail(OD_UNSUPPORTED,
          "assignment takes integers, slices, None and ... as indices, or one mask "

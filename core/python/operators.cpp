@@ -33,13 +33,27 @@ void require_bools(const Arguments& arguments) {
 
 enum Mode : uint8_t { kPlain = 0, kInPlace = 1, kOnBools = 2 };
 
+PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode);
+
+/// Left to Python, `tensor == [1, 2]` would be False, and `[1, 2] * tensor` a longer list.
+[[gnu::noinline]] PyObject* apply_to_sequence(const od_op* (*op)(), nb::handle left,
+                                              nb::handle right, int mode) {
+  const bool is_left = !is_tensor_object(left);
+  const nb::object made =
+      array_function("as_operand")(is_left ? left : right, is_left ? right : left);
+  if (made.is_none()) {
+    Py_RETURN_NOTIMPLEMENTED;
+  }
+  return apply(op, is_left ? made.ptr() : left.ptr(), is_left ? right.ptr() : made.ptr(), mode);
+}
+
 /// `right` is null for a unary operator.
 PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode) {
   return for_python([&] {
     Arguments arguments;
     if (!set_operand(arguments, 0, left) ||
         (right != nullptr && !set_operand(arguments, 1, right))) {
-      Py_RETURN_NOTIMPLEMENTED;
+      return apply_to_sequence(op, left, right, mode);
     }
     if ((mode & kOnBools) != 0) {
       require_bools(arguments);

@@ -171,7 +171,7 @@ nb::object array_function(const char* name) {
 void define_tensor(nb::module_& module) {
   make_type();
   module.attr("Tensor") = nb::handle(tensor_type);
-  // Makes `array + tensor` defer to the tensor.
+  // Makes the operators of masked arrays and matrices defer to the tensor.
   nb::handle(tensor_type).attr("__array_priority__") = 100;
 
   add_method("to", &to_device, nb::arg("device"),

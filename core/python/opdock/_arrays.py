@@ -25,6 +25,23 @@ _NUMPY_DTYPES = {
 _DTYPES = {own: dtype for dtype, own in _NUMPY_DTYPES.items()}
 _PYTHON_TYPES = {float: "float32", complex: "complex64"}
 _NARROWER = {DType.float64: DType.float32, DType.complex128: DType.complex64}
+_REFLECTED: dict[np.ufunc, str] = {
+    np.add: "__radd__",
+    np.subtract: "__rsub__",
+    np.multiply: "__rmul__",
+    np.divide: "__rtruediv__",
+    np.floor_divide: "__rfloordiv__",
+    np.power: "__rpow__",
+    np.matmul: "__rmatmul__",
+    np.bitwise_and: "__rand__",
+    np.bitwise_or: "__ror__",
+    np.equal: "__eq__",
+    np.not_equal: "__ne__",
+    np.less: "__gt__",
+    np.less_equal: "__ge__",
+    np.greater: "__lt__",
+    np.greater_equal: "__le__",
+}
 
 
 def dtype_name(dtype: Any) -> str:
@@ -46,6 +63,13 @@ def _holds_python_numbers(data: Any) -> bool:
     return not hasattr(data, "dtype") and not isinstance(data, memoryview)
 
 
+def _lost_integers(data: Any, array: NDArray[Any]) -> bool:
+    """NumPy makes floats of a list in which only some integers need uint64."""
+    if array.dtype != np.float64 or not array.size or not array.max() >= 2.0**63:
+        return False
+    return all(isinstance(number, int) for number in np.asarray(data, object).flat)
+
+
 def _is_foreign(data: Any) -> bool:
     return hasattr(data, "__dlpack__") and not isinstance(data, np.ndarray)
 
@@ -58,6 +82,8 @@ def make(data: Any, dtype: Any = None) -> Tensor:
     array = np.asarray(data)
     own = _dtype_of(array)
     if _holds_python_numbers(data):
+        if wanted is None and _lost_integers(data, array):
+            wanted = DType.uint64
         if wanted is None:
             own = _NARROWER.get(own, own)
         elif wanted in _NUMPY_DTYPES:
@@ -81,6 +107,17 @@ def simplify(value: Any) -> Any:
     if isinstance(value, range):
         return tuple(value)
     return operator.index(value) if hasattr(value, "__index__") else value
+
+
+def as_operand(value: Any, other: Any) -> Tensor | None:
+    """A sequence beside a tensor in an operator. Its floats take the precision of `other`."""
+    if not isinstance(value, list | tuple | range) or not isinstance(other, Tensor):
+        return None
+    operand = make(value)
+    if operand.dtype in _NARROWER.values() and other.dtype in _NARROWER:
+        return make(np.asarray(value))
+    is_half = other.dtype in (DType.float16, DType.bfloat16)
+    return make(value, other.dtype) if is_half and operand.dtype is DType.float32 else operand
 
 
 def as_index(value: Any) -> Tensor | int:
@@ -125,6 +162,31 @@ def _array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray
     return np.array(self.asnumpy(), dtype, copy=copy)
 
 
+def _array_ufunc(self: Tensor, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+    """`array + tensor` is the tensor's operator. NumPy does the rest, such as `array += tensor`."""
+    if method == "__call__" and not options and ufunc in _REFLECTED and inputs[0] is not self:
+        name, other = _REFLECTED[ufunc], inputs[0]
+        # A NumPy scalar turns itself into a 0-d array before it compares.
+        if not name.startswith("__r") and isinstance(other, np.ndarray) and other.ndim == 0:
+            other = other[()]
+        return getattr(self, name)(other)
+    written = inputs[:1] if method == "at" else options.get("out", ())
+    if any(isinstance(each, Tensor) for each in written):
+        return NotImplemented
+
+    def plain(value: Any) -> Any:
+        return value.asnumpy() if isinstance(value, Tensor) else value
+
+    plain_options = {name: plain(value) for name, value in options.items()}
+    return getattr(ufunc, method)(*map(plain, inputs), **plain_options)
+
+
+def _reverse_axes(self: Tensor) -> Any:
+    if self.ndim is None:
+        raise RuntimeError("the rank is not known until the graph runs")
+    return _transpose(self, range(self.ndim)[::-1])
+
+
 def _repr(self: Tensor) -> str:
     prefix = f"{type(self).__name__}("
     details = [f"dtype={self.dtype}"]
@@ -148,8 +210,9 @@ def _format(self: Tensor, specification: str) -> str:
 def add_methods() -> None:
     """Gives `Tensor` the methods that are written here."""
     methods = {
-        "T": property(lambda self: _transpose(self, range(self.ndim)[::-1])),
+        "T": property(_reverse_axes),
         "__array__": _array,
+        "__array_ufunc__": _array_ufunc,
         "__complex__": lambda self: complex(self.item()),
         "__contains__": lambda self, value: bool((self == value).asnumpy().any()),
         "__format__": _format,

@@ -23,8 +23,14 @@ class Parameter(Tensor):
 
     _name: str | None
 
-    def __new__(cls, data: Any, dtype: Any = None, *, name: str | None = None) -> Parameter:
-        parameter = _core.as_parameter(cls, tensor(data, dtype))
+    def __new__(cls, data: Any, name: str | None = None, *, dtype: Any = None) -> Parameter:
+        if isinstance(data, Tensor) and data.is_symbolic:
+            raise ValueError("a Parameter needs data: compute it outside the graph's scope")
+        if not isinstance(name, str | None):
+            raise TypeError(f"a Parameter's name is a string, not {name!r}")
+        # Outside any scope, in which the copy would only be recorded.
+        with _core.Context.current().device("cpu"):
+            parameter = _core.as_parameter(cls, tensor(data, dtype))
         parameter._name = name
         return parameter
 

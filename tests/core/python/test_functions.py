@@ -132,3 +132,46 @@ def test_other_objects_are_not_operands():
     assert (Tensor(1) == "one") is False
     with pytest.raises(TypeError, match="unsupported operand"):
         Tensor(1) + None
+
+
+def test_operators_take_sequences():
+    assert (Tensor([1, 2]) == [1, 3]).tolist() == [True, False]
+    assert (Tensor([1, 2]) != (1, 3)).tolist() == [False, True]
+    assert operator.mul([1, 2], Tensor(2)).tolist() == [2, 4]
+    for dtype in (opdock.float16, opdock.float32, opdock.float64):
+        assert (Tensor([0.1], dtype) == [0.1]).item()
+
+
+def test_an_array_is_updated_in_place_by_a_tensor():
+    array = np.zeros(3, np.float32)
+    tail = array[1:]
+    tail += Tensor([1.0, 2.0])
+    assert array.tolist() == [0, 1, 2]
+
+
+def test_numpy_functions_read_tensors():
+    x = Tensor([1.0, 4.0])
+    assert_array_equal(np.sqrt(x), np.float32([1, 2]), strict=True)
+    assert np.sum(x, where=x > 2) == 4
+    assert (np.float64(2) * x).dtype == opdock.float32
+    assert (np.float64(0.1) == Tensor([0.1])).item()
+
+
+@pytest.mark.parametrize("dtype", [opdock.int32, opdock.uint32, opdock.int64])
+def test_integers_keep_their_digits_against_a_float(dtype):
+    assert (Tensor([2**24, 2**24 + 1], dtype) > float(2**24)).tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype", "mean"),
+    [
+        ([2**62, 2**62 + 3], opdock.int64, 2**62 + 1),
+        ([-(2**63), -(2**63) + 1], opdock.int64, -(2**63) + 1),
+        ([-5, 2, 2], opdock.int64, 0),
+        ([-4, -2], opdock.int64, -3),
+        ([2**64 - 1, 2**64 - 2], opdock.uint64, 2**64 - 2),
+    ],
+)
+def test_an_integer_mean_truncates_and_does_not_overflow(values, dtype, mean):
+    result = ops.mean(Tensor(values, dtype))
+    assert (result.item(), result.dtype) == (mean, dtype)

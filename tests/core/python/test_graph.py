@@ -77,3 +77,82 @@ def test_a_parameter_is_read_at_each_run():
     first = model.run(np.float32([3]))[0]
     weight += 1
     assert (first.item(), model.run(np.float32([3]))[0].item()) == (3, 6)
+
+
+def run_on(array, shape, compute):
+    graph = Graph()
+    x = graph.input("x", array.dtype, shape)
+    with graph.scope():
+        graph.output("y", compute(x))
+    return graph.prepare().run(array)[0]
+
+
+@pytest.mark.parametrize("shape", [(2,), (None,), None])
+def test_a_write_keeps_its_targets_dtype(shape):
+    def compute(x):
+        y = x + 1
+        y += np.float64([0.5, 0.25])
+        return y
+
+    result = run_on(np.float32([1, 2]), shape, compute)
+    assert (result.dtype, result.tolist()) == (opdock.float32, [2.5, 3.25])
+
+
+def test_a_write_does_not_grow_its_target():
+    def compute(x):
+        x += np.float32([1, 2, 3])
+        return x
+
+    with pytest.raises(ValueError, match=r"\[3\].*\[1\]"):
+        run_on(np.float32([1]), (None,), compute)
+
+
+def test_a_write_to_a_dynamic_shape_is_still_fused():
+    graph = Graph()
+    y = graph.input("x", opdock.float32, (None,)) * 2
+    y += 1
+    graph.output("y", ops.relu(y))
+    steps = []
+    assert graph.prepare().run(np.float32([-1, 1]), steps.append)[0].tolist() == [0, 3]
+    assert len(steps) == 1
+
+
+def test_an_in_place_op_gives_its_target():
+    def compute(x):
+        same = ops.relu(x, inplace=True)
+        same += 1
+        return x
+
+    assert run_on(np.float32([-1, 1]), (2,), compute).tolist() == [1, 2]
+
+
+def test_a_write_that_would_miss_its_parameter_is_refused():
+    with Graph().scope():
+        stored = ops.assign(Parameter([1.0]), 2)
+        with pytest.raises(ValueError, match="would not reach"):
+            stored += 1
+
+
+def test_a_parameter_is_made_within_a_scope():
+    def compute(x):
+        with pytest.raises(ValueError, match="outside the graph's scope"):
+            Parameter(ops.ones(1))
+        return x * Parameter(opdock.tensor([2.0]), "a") * Parameter(np.int8([3]), dtype="float32")
+
+    assert run_on(np.float32([5]), (1,), compute).tolist() == [30]
+
+
+@pytest.mark.parametrize("shape", [(None, 2), (2, None), (None, None)])
+def test_a_mask_selects_from_a_dynamic_shape(shape):
+    assert run_on(np.int32([[1, -2], [3, 4]]), shape, lambda x: x[x > 0]).tolist() == [1, 3, 4]
+
+
+@pytest.mark.parametrize("shape", [(None,), None])
+@pytest.mark.parametrize("mask", [[True], [True, False], [True, False, False, False]])
+def test_a_mask_of_the_wrong_length_fails_when_the_graph_runs(mask, shape):
+    with pytest.raises(ValueError, match="shape"):
+        run_on(np.int32([1, 2, 3]), shape, lambda x: x[mask])
+
+
+def test_a_mask_selects_from_an_unknown_rank():
+    assert run_on(np.int32([[1], [2], [3]]), None, lambda x: x[[True, False, True]]).size == 2

@@ -92,3 +92,12 @@ def test_other_keys_are_type_errors(key):
 def test_writing_through_a_list_of_indices_is_refused():
     with pytest.raises(NotImplementedError, match="lists or tensors of indices"):
         Tensor(ARRAY)[[0, 1]] = 0
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [(s_[0, 0], [[1, 2, 3, 4, 5]]), (s_[1], [[[7]]]), (ARRAY > 50, [7])]
+)
+def test_a_stored_value_may_have_extra_axes_of_size_one(key, value):
+    expected, tensor = ARRAY.copy(), Tensor(ARRAY)
+    expected[key] = tensor[key] = np.array(value)
+    assert_array_equal(tensor, expected)

@@ -105,7 +105,7 @@ def test_astype_and_copy_give_new_memory():
 
 
 def test_parameters_survive_pickling():
-    restored = pickle.loads(pickle.dumps(Parameter([1, 2], opdock.int8, name="w")))
+    restored = pickle.loads(pickle.dumps(Parameter([1, 2], "w", dtype=opdock.int8)))
     assert (type(restored), restored.name, restored.dtype) == (Parameter, "w", opdock.int8)
     assert restored.tolist() == [1, 2]
 
@@ -121,3 +121,10 @@ def test_a_tensor_can_be_a_key_and_weakly_referenced():
 def test_an_unknown_device_is_named():
     with pytest.raises(ValueError, match="abacus"):
         Tensor(1).to("abacus")
+
+
+def test_large_integers_never_become_floats():
+    assert Tensor([1, 2**63 + 1]).tolist() == [1, 2**63 + 1]
+    assert Tensor([0.5, 2**63]).dtype == opdock.float32
+    with pytest.raises(OverflowError):
+        Tensor([-1, 2**63])

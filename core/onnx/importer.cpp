@@ -133,7 +133,8 @@ class Importer {
   }
 
   void define(std::string_view name, Tensor tensor) {
-    require(values_.try_emplace(name, std::move(tensor)).second, "\"", name, "\" is defined twice");
+    require(!values_.contains(name), "\"", name, "\" is defined twice");
+    values_[name] = std::move(tensor);
   }
 
   Tensor new_input(const std::string& name, DType dtype, const std::optional<Dims>& sizes) const {

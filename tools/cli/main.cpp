@@ -22,7 +22,7 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->type_name("DIR");
   command.add_option("--platform", options.platform, "Where to run")->capture_default_str();
   command.add_option("--threads", options.threads, "The size of the thread pool")
-      ->check(CLI::Range(1, 4096));
+      ->check(CLI::Range(1, 1024));
   command.add_flag("--profile", options.profile, "Show the time and the plugin of each node");
   command.callback([&] { run_model(options); });
 }

@@ -38,7 +38,7 @@ def export_resnet(path: Path) -> None:
         timm.create_model("resnet50.a1_in1k", pretrained=True).eval(),
         (torch.zeros(2, 3, 224, 224),),
         path,
-        input_names=["images"],
+        input_names=["input"],
         dynamic_shapes=({0: "batch"},),
         external_data=False,
         verbose=False,
@@ -58,7 +58,7 @@ def sentences(random: np.random.Generator) -> Inputs:
 
 def images(random: np.random.Generator) -> Inputs:
     for batch in (1, 8):
-        yield f"batch {batch}", {"images": random.standard_normal((batch, 3, 224, 224), np.float32)}
+        yield f"batch {batch}", {"input": random.standard_normal((batch, 3, 224, 224), np.float32)}
 
 
 MODEL_CASES: dict[str, tuple[Callable[[Path], None], Callable[[np.random.Generator], Inputs]]] = {

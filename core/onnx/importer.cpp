@@ -213,24 +213,23 @@ class Importer {
   std::set<std::string> refusals_;
 };
 
-void import_model(Context scope, const Bytes& bytes, const std::filesystem::path& path) {
+void import_model(Context scope, std::string_view bytes, const std::filesystem::path& path) {
   require(scope.get() != nullptr && scope.get()->scope != nullptr,
           "the context is not a graph's scope");
   const std::string subject = path.empty() ? "the data" : path.string();
-  require(!bytes.view.empty(), subject, " is empty");
-  require(!bytes.view.starts_with("version https://git-lfs"), subject,
+  require(!bytes.empty(), subject, " is empty");
+  require(!bytes.starts_with("version https://git-lfs"), subject,
           " is a Git LFS pointer, not the model: fetch it with `git lfs pull`");
-  require(bytes.view.size() <= INT32_MAX, subject,
-          " is over 2 GiB: save its weights as external data");
+  require(bytes.size() <= INT32_MAX, subject, " is over 2 GiB: save its weights as external data");
   const std::unique_ptr<upb_Arena, void (*)(upb_Arena*)> arena(upb_Arena_New(), upb_Arena_Free);
   if (!arena) {
     throw std::bad_alloc();
   }
   const onnx_ModelProto* model = onnx_ModelProto_parse_ex(
-      bytes.view.data(), bytes.view.size(), nullptr, kUpb_DecodeOption_AliasString, arena.get());
+      bytes.data(), bytes.size(), nullptr, kUpb_DecodeOption_AliasString, arena.get());
   require(model != nullptr && onnx_ModelProto_has_graph(model), subject,
           " is not an ONNX model, or is truncated");
-  Importer(scope, model, Weights(scope.device("cpu"), bytes, path)).record();
+  Importer(scope, model, Weights(scope.device("cpu"), path)).record();
 }
 
 }  // namespace
@@ -239,11 +238,11 @@ void import_model(Context scope, const Bytes& bytes, const std::filesystem::path
 od_status od_onnx_import_file(const od_context* scope, const char* path) {
   return opdock::guarded([&] {
     opdock::require(path != nullptr, "the path is null");
-    opdock::onnx::import_model(scope, opdock::onnx::map_file(path), path);
+    opdock::onnx::import_model(scope, opdock::onnx::map_file(path).view, path);
   });
 }
 
 od_status od_onnx_import_bytes(const od_context* scope, const void* bytes, size_t size) {
   return opdock::guarded(
-      [&] { opdock::onnx::import_model(scope, {{static_cast<const char*>(bytes), size}}, {}); });
+      [&] { opdock::onnx::import_model(scope, {static_cast<const char*>(bytes), size}, {}); });
 }

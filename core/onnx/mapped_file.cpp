@@ -17,7 +17,7 @@ namespace {
 
 }  // namespace
 
-Bytes map_file(const std::filesystem::path& path) {
+MappedFile map_file(const std::filesystem::path& path) {
   std::error_code error;
   const size_t size = std::filesystem::file_size(path, error);
   if (error) {

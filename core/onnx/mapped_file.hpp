@@ -6,13 +6,12 @@
 
 namespace opdock::onnx {
 
-/// Bytes of a model. With an owner, they stay valid for as long as anyone holds it.
-struct Bytes {
+struct MappedFile {
   std::string_view view;
-  std::shared_ptr<const void> owner{};
+  std::shared_ptr<const void> mapping{};
 };
 
 /// The whole of a regular file, read-only.
-Bytes map_file(const std::filesystem::path& path);
+MappedFile map_file(const std::filesystem::path& path);
 
 }  // namespace opdock::onnx

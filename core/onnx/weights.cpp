@@ -42,16 +42,13 @@ constexpr std::array kOnnxDTypes{OD_NO_DTYPE,
                                  OD_UINT2,
                                  OD_INT2};
 
-// A tensor below a page is copied: that costs less than keeping its file mapped.
-constexpr size_t kSmallestMapped = 4096;
-
 size_t byte_count(const Dims& sizes, DType dtype) {
   return product({product(sizes), bytes_of(dtype)});
 }
 
 template <class T>
-Bytes bytes_in(std::span<const T> field) {
-  return {{reinterpret_cast<const char*>(field.data()), field.size_bytes()}};
+std::string_view bytes_in(std::span<const T> field) {
+  return {reinterpret_cast<const char*>(field.data()), field.size_bytes()};
 }
 
 /// The low `width` bytes of each integer: narrow dtypes are stored in a wider field.
@@ -101,36 +98,20 @@ Tensor Weights::read(const onnx_TensorProto* proto) {
     return from_bytes(external_bytes(proto, byte_count(sizes, dtype)), sizes, dtype);
   }
   if (onnx_TensorProto_has_raw_data(proto)) {
-    return from_bytes({view(onnx_TensorProto_raw_data(proto)), model_.owner}, sizes, dtype);
+    return from_bytes(view(onnx_TensorProto_raw_data(proto)), sizes, dtype);
   }
   return from_fields(proto, sizes, dtype);
 }
 
-Tensor Weights::from_bytes(const Bytes& bytes, const Dims& sizes, DType dtype) const {
-  require(bytes.view.size() == byte_count(sizes, dtype), "it has ", bytes.view.size(),
-          " bytes of data, and ", dtype, " ", sizes, " needs ", byte_count(sizes, dtype));
-  const bool is_aligned = reinterpret_cast<uintptr_t>(bytes.view.data()) % bytes_of(dtype) == 0;
-  if (bytes.owner && is_aligned && dtype != bool_ && bytes.view.size() >= kSmallestMapped) {
-    auto owner = std::make_unique<Bytes>(bytes);
-    Tensor tensor = Tensor::wrap({.struct_size = sizeof(od_buffer),
-                                  .flags = OD_TENSOR_CONSTANT,
-                                  .dtype = dtype,
-                                  .rank = sizes.size(),
-                                  .sizes = sizes.data(),
-                                  .strides = nullptr,
-                                  .memory = {const_cast<char*>(bytes.view.data()), 0},
-                                  .release = [](void* user) { delete static_cast<Bytes*>(user); },
-                                  .user = owner.get()},
-                                 cpu_);
-    std::ignore = owner.release();
-    return tensor;
-  }
+Tensor Weights::from_bytes(std::string_view bytes, const Dims& sizes, DType dtype) const {
+  require(bytes.size() == byte_count(sizes, dtype), "it has ", bytes.size(), " bytes of data, and ",
+          dtype, " ", sizes, " needs ", byte_count(sizes, dtype));
+  // A copy, since a mapping would change with its file, or end the process if that were truncated.
   const Tensor tensor = Tensor::empty(sizes, dtype, cpu_);
   if (dtype == bool_) {
-    std::ranges::transform(bytes.view, tensor.view().data<bool>(),
-                           [](char byte) { return byte != 0; });
+    std::ranges::transform(bytes, tensor.view().data<bool>(), [](char byte) { return byte != 0; });
   } else {
-    std::ranges::copy(bytes.view, tensor.view().data<char>());
+    std::ranges::copy(bytes, tensor.view().data<char>());
   }
   return tensor.as_constant();
 }
@@ -147,15 +128,15 @@ Tensor Weights::from_fields(const onnx_TensorProto* proto, const Dims& sizes, DT
       return from_bytes(bytes_in(items(onnx_TensorProto_int64_data, proto)), sizes, dtype);
     case uint32:
     case uint64:
-      return from_bytes({narrowed(items(onnx_TensorProto_uint64_data, proto), bytes_of(dtype))},
+      return from_bytes(narrowed(items(onnx_TensorProto_uint64_data, proto), bytes_of(dtype)),
                         sizes, dtype);
     default:
-      return from_bytes({narrowed(items(onnx_TensorProto_int32_data, proto), bytes_of(dtype))},
-                        sizes, dtype);
+      return from_bytes(narrowed(items(onnx_TensorProto_int32_data, proto), bytes_of(dtype)), sizes,
+                        dtype);
   }
 }
 
-Bytes Weights::external_bytes(const onnx_TensorProto* proto, size_t expected) {
+std::string_view Weights::external_bytes(const onnx_TensorProto* proto, size_t expected) {
   std::string_view location;
   size_t offset = 0;
   size_t length = expected;
@@ -172,14 +153,14 @@ Bytes Weights::external_bytes(const onnx_TensorProto* proto, size_t expected) {
   }
   require(!location.empty() && location.find('\0') == std::string_view::npos,
           "its external data has no valid location");
-  const Bytes& file = external_file(location);
+  const MappedFile& file = external_file(location);
   require(offset <= file.view.size() && length <= file.view.size() - offset, "its ", length,
           " bytes at offset ", offset, " go past the end of ", location, ", which has ",
           file.view.size());
-  return {file.view.substr(offset, length), file.owner};
+  return file.view.substr(offset, length);
 }
 
-const Bytes& Weights::external_file(const fs::path& location) {
+const MappedFile& Weights::external_file(const fs::path& location) {
   if (const auto found = files_.find(location); found != files_.end()) {
     return found->second;
   }

@@ -16,21 +16,19 @@ DType to_dtype(int64_t code);
 class Weights {
  public:
   /// `path` is empty for a model that is not a file.
-  Weights(Context cpu, Bytes model, std::filesystem::path path)
-      : cpu_(cpu), model_(std::move(model)), path_(std::move(path)) {}
+  Weights(Context cpu, std::filesystem::path path) : cpu_(cpu), path_(std::move(path)) {}
 
   Tensor read(const onnx_TensorProto* proto);
 
  private:
-  Tensor from_bytes(const Bytes& bytes, const Dims& sizes, DType dtype) const;
+  Tensor from_bytes(std::string_view bytes, const Dims& sizes, DType dtype) const;
   Tensor from_fields(const onnx_TensorProto* proto, const Dims& sizes, DType dtype) const;
-  Bytes external_bytes(const onnx_TensorProto* proto, size_t expected);
-  const Bytes& external_file(const std::filesystem::path& location);
+  std::string_view external_bytes(const onnx_TensorProto* proto, size_t expected);
+  const MappedFile& external_file(const std::filesystem::path& location);
 
   Context cpu_;
-  Bytes model_;
   std::filesystem::path path_;
-  std::map<std::filesystem::path, Bytes> files_;
+  std::map<std::filesystem::path, MappedFile> files_;
 };
 
 }  // namespace opdock::onnx

@@ -53,14 +53,14 @@ def test_weights_of_each_dtype(holding, dtype, raw):
     assert_array_equal(opdock.onnx.run_model(holding(proto), [])[0], array, strict=True)
 
 
-@pytest.mark.parametrize(("offset", "is_copied"), [(64, False), (1, True)])
-def test_external_data_is_mapped_if_it_is_aligned(external, offset, is_copied):
+@pytest.mark.parametrize("offset", [64, 1])
+@pytest.mark.parametrize("later", [b"", bytes(64 + WEIGHT.nbytes)], ids=["emptied", "zeroed"])
+def test_a_loaded_model_outlives_its_external_data(external, offset, later):
     path = external(location="weights", offset=offset)
     path.with_name("weights").write_bytes(bytes(offset) + WEIGHT.tobytes())
-    before = opdock.counters().allocated_bytes
-    graph = opdock.onnx.load(path)
-    assert (opdock.counters().allocated_bytes - before >= WEIGHT.nbytes) == is_copied
-    assert_array_equal(graph.prepare().run()[0], WEIGHT)
+    model = opdock.onnx.prepare(path)
+    path.with_name("weights").write_bytes(later)
+    assert_array_equal(model.run()[0], WEIGHT)
 
 
 def test_the_links_of_a_hugging_face_cache_open(external, tmp_path):

@@ -15,12 +15,11 @@
 extern "C" {
 #endif
 
-// Weights stay mapped, so the files must not be rewritten in place while the graph or its models
-// live.
+// Weights are copied, so the files are free to change once this returns.
 __attribute__((visibility("default"))) od_status od_onnx_import_file(const od_context* scope,
                                                                      const char* path);
 
-// Weights are copied. External data is refused, since there is no folder to find it in.
+// External data is refused, since there is no folder to find it in.
 __attribute__((visibility("default"))) od_status od_onnx_import_bytes(const od_context* scope,
                                                                       const void* bytes,
                                                                       size_t size);

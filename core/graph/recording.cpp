@@ -17,10 +17,9 @@ std::string joined(const std::string& path, std::string_view name) {
   return text(path, path.empty() ? "" : "/", name);
 }
 
-void require_new_name(std::span<const od_port> ports, std::string_view name,
+void require_new_name(std::unordered_set<std::string>& names, std::string_view name,
                       std::string_view what) {
-  require(std::ranges::find(ports, name, &od_port::name) == ports.end(),
-          "the graph already has an ", what, " called \"", name, "\"");
+  require(names.emplace(name).second, "the graph already has an ", what, " called \"", name, "\"");
 }
 
 bool is_parameter(const od_tensor* tensor) { return (tensor->flags & OD_TENSOR_PARAMETER) != 0; }
@@ -67,15 +66,16 @@ Recording::Recording(const od_context& context)
 Recording::~Recording() { root_->recording_ = nullptr; }
 
 Tensor Recording::add_input(std::string_view name, const TensorType& type) {
-  require_new_name(inputs_, name, "input");
+  require_new_name(input_names_, name, "input");
   od_tensor* input = graph_.inputs.emplace_back(new_value(type, nullptr, name));
   inputs_.push_back({graph_.arena.string(name).as.string, input});
   return Tensor::retain(input);
 }
 
 void Recording::add_output(std::string_view name, od_tensor* tensor) {
-  require_new_name(outputs_, name, "output");
-  outputs_.push_back({graph_.arena.string(name).as.string, capture(tensor)});
+  const od_tensor* value = capture(tensor);
+  require_new_name(output_names_, name, "output");
+  outputs_.push_back({graph_.arena.string(name).as.string, value});
 }
 
 void Recording::record(const NamedScope& scope, const Schema& op, Values args, od_value* results) {

@@ -73,6 +73,8 @@ class Recording : public od_graph {
   std::deque<NamedScope> scopes_;
   std::vector<od_port> inputs_;
   std::vector<od_port> outputs_;
+  std::unordered_set<std::string> input_names_;
+  std::unordered_set<std::string> output_names_;
   std::unordered_map<std::string, int> name_uses_;
   /// What a tensor that has been written now stands for.
   std::unordered_map<const od_tensor*, od_tensor*> rewritten_;

@@ -131,13 +131,12 @@ std::vector<Verdict> select_kernels(const KernelTable& table, const Query& query
   // call.
   const std::vector<Verdict> all = verdicts;
   const auto has_dtype = [&](const Verdict& verdict) {
-    return verdict.candidate->entry->dtypes.contains(query.facts.dtype);
+    return verdict.candidate->entry->dtypes.contains(query.facts.dtype) || verdict.adaptation.widen;
   };
   std::erase_if(verdicts, [&](const Verdict& verdict) {
-    return !verdict.is_viable() && !has_dtype(verdict) &&
-           std::ranges::any_of(all, [&](const Verdict& other) {
-             return other.candidate->plugin == verdict.candidate->plugin && has_dtype(other);
-           });
+    return !has_dtype(verdict) && std::ranges::any_of(all, [&](const Verdict& other) {
+      return other.candidate->plugin == verdict.candidate->plugin && has_dtype(other);
+    });
   });
   std::ranges::stable_sort(verdicts, {}, [](const Verdict& verdict) {
     return std::pair(!verdict.is_viable(), verdict.is_viable() && verdict.adaptation.any());

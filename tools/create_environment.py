@@ -14,7 +14,7 @@ import yaml
 async def create(description: Path, prefix: Path) -> None:
     environment = yaml.safe_load(description.read_text())
     packages = await rattler.solve(
-        environment["channels"],
+        [channel for channel in environment["channels"] if channel != "nodefaults"],
         [rattler.MatchSpec(spec, strict=False) for spec in environment["dependencies"]],
         virtual_packages=rattler.VirtualPackage.detect(),
     )

@@ -151,11 +151,16 @@ nb::list explain(const std::string& name, const nb::tuple& given, const nb::tupl
   return rows;
 }
 
+/// A view of a contiguous tensor never copies, however large that is.
+bool is_instant(const od_op* op, std::span<const od_value> values) {
+  return op->kind == OD_KIND_VIEW && is_tensor(values[0]) && tensor_of(values[0]).is_contiguous();
+}
+
 void run(const od_op* op, const Arguments& arguments, od_value* results) {
   const auto values = arguments.values();
   const od_context* context = detail::context_for(values);
   std::optional<nb::gil_scoped_release> unlocked;
-  if (arguments.is_large()) {
+  if (arguments.is_large() && !is_instant(op, values)) {
     unlocked.emplace();
   }
   check(api().call(context, op, values.data(), values.size(), results));

@@ -103,7 +103,8 @@ def run_model(path: Path, cases: Sequence[tuple[str, Feeds]], options: argparse.
             "opdock": timeit.Timer(partial(model.run, feeds)),
             "peer": timeit.Timer(partial(session.run, None, feeds)),
         }
-        ours, theirs = alternate(timers, options.rounds).values()
+        # A turn is often one run, so it takes more of them to see past the noise.
+        ours, theirs = alternate(timers, 3 * options.rounds).values()
         packed = opdock.counters().packs - packs
         cells = (
             duration(ours),

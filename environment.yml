@@ -2,6 +2,7 @@
 name: opdock
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Toolchain
   - python=3.12
@@ -28,8 +29,8 @@ dependencies:
   - scipy
   # Tests and linters
   - gtest
-  - rapidcheck
   - pytest
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # The compiler headers that clang-tidy needs.
   - ruff
   - mypy

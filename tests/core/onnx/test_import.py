@@ -147,6 +147,12 @@ def test_log_sum_exp_neither_overflows_nor_makes_nan():
     assert_allclose(result, [200 + np.log(3), -np.inf], rtol=1e-6)
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_an_integer_exponent_keeps_its_parity(dtype):
+    exponents = np.int64([3, -3, 2049, 2**24 + 1, 2**53 + 1, 2**53])
+    assert run("Pow", dtype([-1]), exponents).tolist() == [-1, -1, -1, -1, -1, 1]
+
+
 def test_round_goes_to_even_and_keeps_the_sign_of_zero():
     x = np.float32([-2.5, -1.5, -0.5, -0.3, 0.49999997, 0.5, 1.5, 2**23 + 1, np.inf])
     assert run("Round", x).tobytes() == np.rint(x).tobytes()

@@ -34,6 +34,19 @@ Dispatcher::Dispatcher(PlanBuilder& builder, bool in_model, Reporter reporter)
   }
 }
 
+Dispatcher::~Dispatcher() {
+  for (const auto& [candidate, device, chosen, op, reason] : reports_) {
+    const od_candidate told{.struct_size = sizeof(od_candidate),
+                            .chosen = chosen ? 1 : 0,
+                            .priority = candidate != nullptr ? candidate->priority : 0,
+                            .op = op.c_str(),
+                            .plugin = candidate != nullptr ? candidate->manifest->name.c_str() : "",
+                            .platform = device->platform().c_str(),
+                            .reason = reason.c_str()};
+    api().error_release(guarded([&] { reporter_(told); }));
+  }
+}
+
 Values Dispatcher::schedule(Graph& graph, std::span<od_tensor* const> inputs,
                             const Device& device) {
   fuse(Target::of(device), graph);
@@ -214,8 +227,7 @@ bool Dispatcher::is_outranked(const Node& part, int priority, Bindings& bindings
   if (Target::of(device).best_priority(*part.op, part.args, part.results) <= priority) {
     return false;
   }
-  // Only a kernel can say whether it declines, so it is prepared on trial. Nothing reads what the
-  // trial adds, and the builder drops it.
+  // Only a kernel can say whether it declines, so it is prepared on trial.
   Bindings trial;
   for_each_tensor(part.args, [&](od_tensor* value) {
     if (bindings.contains(value)) {
@@ -225,15 +237,13 @@ bool Dispatcher::is_outranked(const Node& part, int priority, Bindings& bindings
     }
   });
   const Request request = request_for(part, trial, device);
-  const size_t warning_count = builder_.plan().warnings.size();
-  Reporter reporter = std::exchange(reporter_, nullptr);
+  const Mark before_trial = mark();
   const bool is_taken = std::ranges::any_of(select(request), [&](const Verdict& verdict) {
     std::string refusal;
     return verdict.is_viable() && verdict.candidate->priority > priority &&
            launch(request, verdict, refusal);
   });
-  reporter_ = std::move(reporter);
-  builder_.plan().warnings.resize(warning_count);
+  take_back(before_trial);
   return is_taken;
 }
 

@@ -18,6 +18,10 @@ class Dispatcher {
  public:
   /// Only in a model are layouts chosen for the nodes that follow.
   Dispatcher(PlanBuilder& builder, bool in_model, Reporter reporter);
+  /// Tells the reporter what was considered, whether or not dispatch succeeded.
+  ~Dispatcher();
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
 
   /// Fuses the graph and adds its steps. Its inputs stand for `inputs`, and its results come back
   /// as slots.
@@ -47,6 +51,20 @@ class Dispatcher {
     }
   };
 
+  struct Report {
+    const Candidate* candidate;
+    const Device* device;
+    bool chosen;
+    std::string op;
+    std::string reason;
+  };
+
+  /// How much had been reported and warned of, before something that may be taken back.
+  struct Mark {
+    size_t reports;
+    size_t warnings;
+  };
+
   // dispatcher.cpp: the order of choices.
   void emit(const Node& node, Bindings& bindings, const Device& device);
   Values bound(Values values, Bindings& bindings);
@@ -66,7 +84,9 @@ class Dispatcher {
   Slots allocate_outputs(const Request& request, const KernelEntry* entry);
   void note_warnings(const Request& request, const Verdict& verdict);
   void report(const Request& request, const Candidate* candidate, bool chosen,
-              const std::string& reason) const;
+              const std::string& reason);
+  Mark mark() { return {reports_.size(), builder_.plan().warnings.size()}; }
+  void take_back(Mark since);
 
   // pieces.cpp: the calls that the core makes itself.
   std::optional<Slots> try_formula(const Request& request, std::string& refusals);
@@ -83,6 +103,7 @@ class Dispatcher {
   PlanBuilder& builder_;
   bool in_model_;
   Reporter reporter_;
+  std::vector<Report> reports_;
   std::vector<std::string_view> origins_;  // Of the node in hand.
 };
 

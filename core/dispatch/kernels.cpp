@@ -79,6 +79,7 @@ std::optional<Dispatcher::Slots> Dispatcher::launch(const Request& request, cons
     return std::nullopt;
   }
 
+  const Mark before_adapting = mark();
   const Request adapted = adapt(request, verdict.adaptation);
   Slots outputs = allocate_outputs(adapted, candidate.entry);
   Step step = builder_.start_step(device, adapted.args, outputs);
@@ -102,6 +103,7 @@ std::optional<Dispatcher::Slots> Dispatcher::launch(const Request& request, cons
       fail(OD_FAILED, "plugin ", candidate.manifest->name,
            " declined, and its manifest lacks may_decline: ", error.what());
     }
+    take_back(before_adapting);
     refusal = text("it declined: ", error.what());
     return std::nullopt;
   }
@@ -177,19 +179,19 @@ void Dispatcher::note_warnings(const Request& request, const Verdict& verdict) {
 }
 
 void Dispatcher::report(const Request& request, const Candidate* candidate, bool chosen,
-                        const std::string& reason) const {
+                        const std::string& reason) {
   if (reporter_) {
     const std::string op = request.label == request.op.name
                                ? request.op.name
                                : text(request.op.name, " (", request.label, ")");
-    reporter_({.struct_size = sizeof(od_candidate),
-               .chosen = chosen ? 1 : 0,
-               .priority = candidate != nullptr ? candidate->priority : 0,
-               .op = op.c_str(),
-               .plugin = candidate != nullptr ? candidate->manifest->name.c_str() : "",
-               .platform = request.device->platform().c_str(),
-               .reason = reason.c_str()});
+    reports_.push_back({candidate, request.device, chosen, op, reason});
   }
+}
+
+// The steps need no taking back: nothing reads them, so the builder drops them.
+void Dispatcher::take_back(Mark since) {
+  reports_.resize(since.reports);
+  builder_.plan().warnings.resize(since.warnings);
 }
 
 }  // namespace opdock::core

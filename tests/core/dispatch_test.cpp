@@ -95,6 +95,21 @@ TEST(Dispatch, GoesByPriorityAndThenByEachKernelsAnswer) {
   EXPECT_THAT(floats(ops::matmul(right, right)), ElementsAre(2, 3, 6, 11));
 }
 
+TEST(Dispatch, ExplainsNoCopyThatOnlyADecliningKernelNeeded) {
+  const TestRuntime runtime({"vendor"});
+  EXPECT_THAT(explain("softmax", ops::transpose(counting({2, 3}), {1, 0})),
+              ElementsAre("-softmax vendor: it declined: not today", HasSubstr("+copy cpu"),
+                          HasSubstr("+softmax cpu")));
+}
+
+TEST(Dispatch, RunsACompositesDefinitionWhenItsKernelsDecline) {
+  const TestRuntime runtime({"vendor"});
+  const Tensor halves = ops::zeros({1, 2}, float16);
+  EXPECT_THAT(explain("softmax", halves, -1, float32),
+              testing::Contains("+softmax : its definition runs, piece by piece"));
+  EXPECT_THAT(floats(ops::softmax(halves, -1, float32)), ElementsAre(0.5, 0.5));
+}
+
 TEST(Dispatch, LetsAnEmbedderPreferOrDisableAPlugin) {
   const Tensor matrix = counting({2, 2});
   const TestRuntime preferring({"vendor"}, {.preferred_plugins = {"cpu"}});

@@ -64,7 +64,7 @@ def main() -> None:
     # The peers' libraries read these when they are loaded.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPDOCK_NUM_THREADS"):
         os.environ[variable] = str(options.threads)
-    python = PEERS / "bin/python"
+    python = str(PEERS / "bin/python")
     os.execv(python, [python, __file__, *sys.argv[1:]])
 
 

@@ -119,6 +119,25 @@ TEST(Rewrites, LeaveALookalikeOfLayerNormAlone) {
               Pointwise(testing::FloatNear(1e-5F), floats(lookalike(input))));
 }
 
+TEST(Rewrites, RecognizeADecomposedGeluInAnyOrderAndNoLookalike) {
+  const auto bell = [](const Tensor& x, double root) { return ops::erf(x / root) + 1; };
+  const std::vector<std::pair<std::string, std::function<Tensor(const Tensor&)>>> forms{
+      {"gelu cpu", [&](const Tensor& x) { return x * bell(x, std::sqrt(2.0)) * 0.5; }},
+      {"gelu cpu", [&](const Tensor& x) { return bell(x, std::sqrt(2.0F)) * (0.5 * x); }},
+      {"div+erf+add+mul+mul cpu", [&](const Tensor& x) { return x * bell(x, 1.5) * 0.5; }},
+      {"div+erf+add+mul+mul cpu",
+       [&](const Tensor& x) { return x * bell(x, std::sqrt(2.0)) * 0.6; }},
+      {"neg+div+erf+add+mul+mul cpu",
+       [&](const Tensor& x) { return x * bell(-x, std::sqrt(2.0)) * 0.5; }}};
+  const Tensor input = Tensor::from({-3.0F, -0.5F, 0.0F, 2.0F, NAN, INFINITY, -INFINITY});
+  for (const auto& [step, function] : forms) {
+    const Model model = model_of({7}, function);
+    EXPECT_THAT(steps(model, {input}), ElementsAre(step));
+    EXPECT_THAT(floats(model.run({input})[0]),
+                Pointwise(testing::NanSensitiveFloatNear(1e-6F), floats(function(input))));
+  }
+}
+
 TEST(Claims, CompileRunsOfNodes) {
   const TestRuntime runtime({"compiler"});
   const Model model = model_of(

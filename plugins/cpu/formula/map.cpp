@@ -37,19 +37,11 @@ class Map {
       const int64_t bytes = tiling_.nest().element_bytes[input];
       strides_[input - 1] = bytes == 0 ? 0 : tiling_.steps(input).column / bytes;
     }
-    if (tiles_.program().may_fail()) {
-      // A trial's results are thrown away, so all its rows go to one place.
-      trial_.emplace(tiles_.program(), tiling_, tiling_.nest().element_bytes[0], 0);
-      trial_bytes_ = tiling_.columns().extent * tiling_.nest().element_bytes[0];
-    }
   }
 
   void run(Call& call) const {
     const auto inputs = args::Map(call.args()).inputs();
     auto* output = call.output(0).data<std::byte>();
-    if (trial_ && std::ranges::count(inputs, output, address_of) > 0) {
-      try_without_writing(inputs);
-    }
     if (is_flat_ && count_ <= grain_) {
       run_flat(inputs, output, 0, count_);
     } else {
@@ -90,15 +82,6 @@ class Map {
     });
   }
 
-  /// A failed in-place op must leave its target as it was.
-  [[gnu::noinline]] void try_without_writing(Inputs inputs) const {
-    std::vector<std::byte> discarded(trial_bytes_);
-    TileProgram::Workspace workspace;
-    Tile start = first_tile(inputs, discarded.data());
-    tiling_.for_tiles(start, 0, tiling_.count(),
-                      [&](const Tile& tile) { trial_->run(tile, workspace, {discarded.data()}); });
-  }
-
   void finish_stores() const {
     if (bypass_cache_) {
       hwy::FlushStream();
@@ -119,8 +102,6 @@ class Map {
   bool is_flat_;
   bool bypass_cache_;
   std::array<int64_t, OD_MAX_FORMULA_INPUTS> strides_{};
-  std::optional<TileProgram> trial_;
-  int64_t trial_bytes_ = 0;
 };
 
 }  // namespace

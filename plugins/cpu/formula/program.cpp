@@ -15,11 +15,6 @@ constexpr int64_t kLongestBlock = 1024;
 constexpr int kCostOfSlowLoop = 4;
 constexpr int kMaxSlots = OD_MAX_INSTRUCTIONS + 8;
 
-bool can_fail(od_function function, DType dtype) {
-  return is_integer(dtype) && (function == OD_FN_TRUNCATE_DIV || function == OD_FN_FLOOR_DIVIDE ||
-                               function == OD_FN_POW);
-}
-
 }  // namespace
 
 /// Turns instructions into steps. A computed value holds a slot of the arena until its last use.
@@ -102,7 +97,6 @@ class Program::Builder {
 
   void choose_loop(od_function function, Step& step) {
     const DType dtype = step.operands[step.arity - 1].dtype;
-    program_.may_fail_ = program_.may_fail_ || can_fail(function, dtype);
     for (const auto find : {find_arithmetic_loop, find_elementary_loop, find_scalar_loop}) {
       step.loop = find(function, dtype);
       if (step.loop != nullptr) {

@@ -44,8 +44,6 @@ class Program {
 
   /// The time for one element, roughly, as a multiple of an addition's.
   int64_t cost() const { return cost_; }
-  /// Whether `run` throws for some values, as an integer division does.
-  bool may_fail() const { return may_fail_; }
 
  private:
   static constexpr int kMaxArity = 3;
@@ -84,7 +82,6 @@ class Program {
   int64_t slot_bytes_ = 0;
   int64_t result_bytes_ = 0;
   int64_t cost_ = 0;
-  bool may_fail_ = false;
 };
 
 }  // namespace opdock::cpu

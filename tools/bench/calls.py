@@ -2,10 +2,12 @@
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import time
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -67,18 +69,26 @@ def time_first_add() -> float:
 
 def stripped_size() -> int:
     stripped = BUILD / "bench/stripped.so"
+    stripped.parent.mkdir(exist_ok=True)
     strip = os.environ["CXX"].removesuffix("g++") + "strip"
     subprocess.run([strip, "-o", stripped, BUILD / "lib/libopdock.so"], check=True)
     return stripped.stat().st_size
 
 
+def beside(ours: float, theirs: float) -> list[str]:
+    return [duration(ours), duration(theirs), f"{ours / theirs:.3f}"]
+
+
 def run(options: argparse.Namespace) -> None:
     print("\nCalls")
     print_row("", "opdock", "peer", "share")
-    for name, (ours, theirs) in {
-        "add of 16 floats, C++, beside libtorch": time_cpp_add(),
-        "add of 16 floats, Python, beside NumPy": time_python_add(3 * options.rounds),
-    }.items():
-        print_row(name, duration(ours), duration(theirs), f"{ours / theirs:.3f}")
-    print_row("a C++ program, from start to exit", duration(time_first_add()))
-    print_row("libopdock.so, stripped", f"{stripped_size() / 1e6:.2f} MB")
+    rounds = 3 * options.rounds
+    cases: dict[str, Callable[[], list[str]]] = {
+        "add of 16 floats, C++, beside libtorch": lambda: beside(*time_cpp_add()),
+        "add of 16 floats, Python, beside NumPy": lambda: beside(*time_python_add(rounds)),
+        "a C++ program, from start to exit": lambda: [duration(time_first_add())],
+        "libopdock.so, stripped": lambda: [f"{stripped_size() / 1e6:.2f} MB"],
+    }
+    for name, measure in cases.items():
+        if re.search(options.only, name):
+            print_row(name, *measure())

@@ -19,7 +19,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="draws the ops' shapes, and all data")
     parser.add_argument("--rounds", type=int, default=7, help="turns that each side gets")
     parser.add_argument("--only", default="", metavar="REGEX", help="the cases to run, by name")
-    parser.add_argument("--without", action="append", default=[], metavar="PLUGIN")
+    parser.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        metavar="PLUGIN",
+        help="disable it for what is timed from Python",
+    )
     options = parser.parse_args()
     for section in set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {section!r}")

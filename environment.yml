@@ -23,6 +23,8 @@ dependencies:
   - fmt
   - nlohmann_json
   - nanobind
+  - opencl-headers
+  - ocl-icd
   # ONNX's schema, and the oracles of the tests
   - onnx
   - numpy
@@ -30,6 +32,7 @@ dependencies:
   # Tests and linters
   - gtest
   - pytest
+  - pocl-cpu  # An OpenCL device that needs no GPU.
   - clang-tools=22
   - clang-22  # The compiler headers that clang-tidy needs.
   - ruff

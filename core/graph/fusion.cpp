@@ -2,7 +2,7 @@
 #include <ranges>
 
 #include "core/graph/rewrites.hpp"
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/elementwise.hpp"
 #include "registry/formula.hpp"
 
 namespace opdock::core {

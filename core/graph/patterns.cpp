@@ -3,7 +3,9 @@
 #include <ranges>
 
 #include "core/graph/rewrites.hpp"
-#include "opdock/args.hpp"
+#include "opdock/args/math/arithmetic.hpp"
+#include "opdock/args/nn/activation.hpp"
+#include "opdock/args/primitives/reduction.hpp"
 #include "registry/canonical.hpp"
 
 namespace opdock::core {

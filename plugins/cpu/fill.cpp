@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "opdock/args.hpp"
+#include "opdock/args/tensor/creation.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"

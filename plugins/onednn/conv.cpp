@@ -1,4 +1,5 @@
 // The kernel of `conv`.
+#include "opdock/args/primitives/windows.hpp"
 #include "plugins/onednn/kernels.hpp"
 #include "plugins/onednn/primitive.hpp"
 

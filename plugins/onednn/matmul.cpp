@@ -1,4 +1,5 @@
 // The kernel of `matmul`.
+#include "opdock/args/math/matmul.hpp"
 #include "plugins/onednn/kernels.hpp"
 #include "plugins/onednn/primitive.hpp"
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "opdock/args/primitives/elementwise.hpp"
+#include "opdock/args/tensor/creation.hpp"
 #include "registry/canonical.hpp"
 #include "registry/formula.hpp"
 #include "registry/promotion.hpp"

@@ -1,3 +1,5 @@
+#include "opdock/args/tensor/indexing.hpp"
+#include "opdock/args/tensor/joining.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {

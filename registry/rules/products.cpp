@@ -1,3 +1,4 @@
+#include "opdock/args/math/matmul.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {

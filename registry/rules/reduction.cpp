@@ -1,3 +1,4 @@
+#include "opdock/args/primitives/reduction.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {

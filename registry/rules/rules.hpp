@@ -3,7 +3,7 @@
 // Any size may be kUnknown. A rule checks what it can of those, and leaves the rest for the run.
 #pragma once
 
-#include "opdock/args.hpp"
+#include "opdock/value.hpp"
 #include "registry/inference.hpp"
 
 namespace opdock::rules {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "opdock/args/tensor/views.hpp"
 #include "registry/canonical.hpp"
 #include "registry/rules/rules.hpp"
 

@@ -5,9 +5,10 @@ target_link_libraries(opgen PRIVATE opdock_specs fmt::fmt)
 set_target_properties(opgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/op-yaml/*.yaml)
+list(TRANSFORM specs REPLACE "^.*/op-yaml/(.*)\\.yaml$" "include/opdock/args/\\1.hpp" OUTPUT_VARIABLE args)
 set(generated
   specs.cpp
-  include/opdock/args.hpp include/opdock/enums.hpp include/opdock/ops.hpp
+  ${args} include/opdock/ops.hpp
   composite/composite.yaml composite/composites.hpp
   python/ops.py python/ops.pyi)
 list(TRANSFORM generated PREPEND ${OPDOCK_GENERATED}/)

@@ -1,6 +1,7 @@
 // opgen SPEC_FOLDER OUTPUT_FOLDER VERSION: writes everything that follows from the built-in specs.
 #include <fstream>
 #include <iostream>
+#include <set>
 
 #include "tools/opgen/specs.hpp"
 
@@ -23,8 +24,14 @@ void generate(const fs::path& source, const fs::path& output, std::string_view v
   using namespace opdock::opgen;
   const Specs specs = read_specs(source);
   update(output / "specs.cpp", spec_table_source(specs));
-  update(output / "include/opdock/enums.hpp", enums_header(specs));
-  update(output / "include/opdock/args.hpp", args_header(specs));
+  // A header for each family, so that a new op rebuilds no other family's kernels.
+  std::set<std::string> families;
+  for (const auto& op : specs) {
+    if (families.emplace(op->family).second) {
+      update(output / opdock::text("include/opdock/args/", op->family, ".hpp"),
+             args_header(specs, op->family));
+    }
+  }
   update(output / "include/opdock/ops.hpp", ops_header(specs));
   update(output / "composite/composites.hpp", composites_header(specs));
   update(output / "composite/composite.yaml", composite_manifest(specs, version));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <map>
 
 #include "registry/base_functions.hpp"
 
@@ -51,6 +52,21 @@ void check(const Specs& specs, const Schema& op) {
   }
 }
 
+void check_enums(const Specs& specs) {
+  std::map<std::string, std::vector<std::string>> enums;
+  for (const auto& op : specs) {
+    for (const Parameter& parameter : op->args) {
+      if (parameter.type == OD_PARAM_ENUM &&
+          (parameter.enum_name.empty() ||
+           enums.try_emplace(parameter.enum_name, parameter.choices).first->second !=
+               parameter.choices)) {
+        op->source.at("args").reject("the enum of ", parameter.name,
+                                     " needs a name that no other list of choices has");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Specs read_specs(const std::filesystem::path& folder) {
@@ -71,6 +87,7 @@ Specs read_specs(const std::filesystem::path& folder) {
   for (const auto& op : specs) {
     check(specs, *op);
   }
+  check_enums(specs);
   return specs;
 }
 

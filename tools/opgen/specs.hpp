@@ -25,8 +25,7 @@ std::vector<std::string> paragraphs(const Schema& op);
 
 // Each of these gives one generated file.
 std::string spec_table_source(const Specs& specs);
-std::string enums_header(const Specs& specs);
-std::string args_header(const Specs& specs);
+std::string args_header(const Specs& specs, std::string_view family);
 std::string ops_header(const Specs& specs);
 std::string composites_header(const Specs& specs);
 std::string composite_manifest(const Specs& specs, std::string_view version);

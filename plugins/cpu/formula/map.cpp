@@ -1,7 +1,7 @@
 // The kernel of `map`.
 #include <hwy/cache_control.h>
 
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/elementwise.hpp"
 #include "plugins/cpu/formula/tile_program.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"

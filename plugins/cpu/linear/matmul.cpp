@@ -1,4 +1,5 @@
 // The kernel of `matmul`.
+#include "opdock/args/math/matmul.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/linear/methods.hpp"
 

@@ -1,5 +1,5 @@
 // The kernels of `copy` and `cat`.
-#include "opdock/args.hpp"
+#include "opdock/args/tensor/joining.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/movement/copier.hpp"
 #include "plugins/cpu/ranges.hpp"

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <optional>
 
-#include "opdock/args.hpp"
+#include "opdock/args/tensor/indexing.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/movement/copier.hpp"

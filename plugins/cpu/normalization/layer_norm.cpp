@@ -1,5 +1,5 @@
 // The kernel of `layer_norm`.
-#include "opdock/args.hpp"
+#include "opdock/args/nn/normalization.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/normalization/layer_norm_loops.hpp"
 #include "plugins/cpu/ranges.hpp"

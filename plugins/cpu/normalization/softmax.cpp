@@ -1,7 +1,7 @@
 // The kernel of `softmax`.
 #include <cmath>
 
-#include "opdock/args.hpp"
+#include "opdock/args/nn/activation.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/movement/plane.hpp"
 #include "plugins/cpu/normalization/softmax_loops.hpp"

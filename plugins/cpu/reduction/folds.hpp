@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/reduction.hpp"
 
 namespace opdock::cpu {
 

@@ -1,5 +1,5 @@
 // The kernels of `reduce` and `arg_reduce`.
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/reduction.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/reduction/reducer.hpp"

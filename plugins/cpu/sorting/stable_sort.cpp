@@ -1,6 +1,6 @@
 // The kernel of `stable_sort`. There is one right answer, so the method may follow the thread
 // count.
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/reduction.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"
 #include "plugins/cpu/slices.hpp"

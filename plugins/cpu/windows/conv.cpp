@@ -1,6 +1,7 @@
 // The kernel of `conv`, which chooses a method.
 #include <cstring>
 
+#include "opdock/args/primitives/windows.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/windows/convolution.hpp"
 

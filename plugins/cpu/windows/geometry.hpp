@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "opdock/args/primitives/windows.hpp"
 #include "opdock/value.hpp"
 #include "plugins/cpu/linear/matrix.hpp"
 #include "plugins/cpu/linear/workspace.hpp"

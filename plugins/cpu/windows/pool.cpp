@@ -2,6 +2,7 @@
 #include <cmath>
 #include <variant>
 
+#include "opdock/args/primitives/windows.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/windows/pooling.hpp"

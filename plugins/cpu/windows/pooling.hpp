@@ -1,7 +1,7 @@
 // Pooling window by window. It serves what sliding.hpp does not.
 #pragma once
 
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/windows.hpp"
 #include "plugins/cpu/windows/geometry.hpp"
 
 namespace opdock::cpu {

@@ -24,7 +24,7 @@ class CallBase {
 
   const od_call& raw() const { return call_; }
 
-  /// Pass these to the op's struct in <opdock/args.hpp> to read them by name.
+  /// Pass these to the op's class in <opdock/args/FAMILY.hpp> to read them by name.
   std::span<const od_value> args() const { return {call_.args, call_.arg_count}; }
   TensorView input(size_t index) const { return tensor_of(call_.args[index]); }
   /// Null if the call does not want this output.

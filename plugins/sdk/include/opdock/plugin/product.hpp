@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "opdock/args.hpp"
+#include "opdock/args/math/matmul.hpp"
 #include "opdock/value.hpp"
 
 namespace opdock {

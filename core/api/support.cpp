@@ -3,7 +3,6 @@
 
 #include "core/api/queries.hpp"
 #include "core/graph/lowering.hpp"
-#include "registry/formula.hpp"
 
 namespace opdock::core {
 namespace {
@@ -58,35 +57,15 @@ bool add_kernel(const Target& target, Facts facts, Cell& cell) {
   return true;
 }
 
-DType dtype_of_node(const Node& node) {
-  return dispatch_dtype(*node.op, node.args,
-                        is_tensor(node.results[0]) ? node.output()->dtype : OD_NO_DTYPE);
-}
-
-bool stays_on_platform(const Target& target, const Node& node, Cell& cell) {
-  const Schema& op = *node.op;
-  if (op.kind == OD_KIND_VIEW || op.kind == OD_KIND_HOST ||
-      add_kernel(target, {.op = op, .dtype = dtype_of_node(node)}, cell)) {
-    return true;
-  }
-  if (op.kind != OD_KIND_FORMULA) {
-    return false;
-  }
-  ValueArena arena;
-  const Formula formula = build_formula(op, node.args);
-  return add_kernel(target, {builtin("map"), formula.map_args(arena), node.output()->dtype},
-                    cell) ||
-         has_kernels_for_pieces(target, formula.code);
-}
-
 /// `pieces` is the op's example, lowered.
 Cell cell_for(const Target& target, const Schema& op, DType dtype, const Graph& pieces) {
   Cell cell;
+  const auto has_kernel = [&](const Facts& facts) { return add_kernel(target, facts, cell); };
   const bool needs_no_kernel = op.kind == OD_KIND_VIEW || op.kind == OD_KIND_HOST;
-  if (needs_no_kernel || add_kernel(target, {.op = op, .dtype = dtype}, cell)) {
+  if (needs_no_kernel || has_kernel({.op = op, .dtype = dtype})) {
     cell.how = OD_HOW_NATIVE;
   } else if (std::ranges::all_of(pieces.nodes, [&](const Node& node) {
-               return stays_on_platform(target, node, cell);
+               return stays_on_platform(target, node, has_kernel);
              })) {
     cell.how = OD_HOW_COMPOSED;
     cell.plugin.clear();

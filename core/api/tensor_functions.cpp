@@ -29,7 +29,8 @@ void tensor_new(const od_context* context, DType dtype, const int64_t* sizes, in
 
 void tensor_wrap(const od_context* context, const od_buffer* buffer, od_tensor** out) {
   given(out);
-  give(out, wrap_buffer(Device::of(given(context)), read_sized(buffer)));
+  const Device& device = Device::of(given(context));
+  give(out, wrap_buffer(device, context->stream, read_sized(buffer)));
 }
 
 void tensor_mark(od_tensor* tensor, uint32_t flags, od_tensor** out) {
@@ -75,6 +76,7 @@ void add_tensor_functions(od_api& table) {
   table.tensor_mark = kEntry<tensor_mark>;
   table.tensor_to = kEntry<tensor_to>;
   table.placeholder = kEntry<placeholder>;
+  table.tensor_stream = [](const od_tensor* tensor) { return Handle::of(tensor).stream(); };
   table.from_dlpack = kEntry<from_dlpack>;
   table.to_dlpack = kEntry<to_dlpack>;
   table.tensor_retain = Handle::retain;

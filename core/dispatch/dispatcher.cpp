@@ -141,7 +141,7 @@ Dispatcher::Slots Dispatcher::dispatch(const Request& request) {
     report(request, nullptr, true, "the result is empty");
     return allocate_outputs(request, nullptr);
   }
-  std::string refusals;
+  Refusals refusals;
   if (std::optional<Slots> outputs = try_kernels(request, refusals)) {
     return *outputs;
   }
@@ -171,15 +171,15 @@ Dispatcher::Slots Dispatcher::run_composite(const Request& request) {
   return {outputs.begin(), outputs.end()};
 }
 
-Dispatcher::Slots Dispatcher::fall_back(const Request& request, const std::string& refusals) {
+Dispatcher::Slots Dispatcher::fall_back(const Request& request, const Refusals& refusals) {
   const Device& device = *request.device;
   Runtime& runtime = device.runtime();
-  const std::string problem =
-      text("no kernel on ", device.platform(), " takes ", request.label, " in ", request.dtype(),
-           refusals.empty() ? "" : " (" + refusals + ")");
-  if (device.is_host() || runtime.fallback() == OD_FALLBACK_ERROR) {
-    fail(OD_UNSUPPORTED, problem,
-         device.is_host() ? "" : ", and falling back to the CPU is turned off");
+  const std::string problem = refusals.describe(device.platform(), request.label, request.dtype());
+  if (device.is_host()) {
+    fail(OD_UNSUPPORTED, problem);
+  }
+  if (runtime.fallback() == OD_FALLBACK_ERROR) {
+    refusals.forbid_fallback(device.platform(), request.label, request.dtype());
   }
   report(request, nullptr, true, "it falls back to the CPU, with copies both ways");
   if (runtime.fallback() == OD_FALLBACK_WARN) {

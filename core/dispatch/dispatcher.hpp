@@ -4,15 +4,13 @@
 #include <functional>
 #include <unordered_map>
 
+#include "core/dispatch/placement.hpp"
 #include "core/plan/builder.hpp"
 
 namespace opdock::core {
 
 /// Receives each thing that dispatch considers.
 using Reporter = std::function<void(const od_candidate&)>;
-
-/// Whether the target has a kernel for each instruction of a formula, as an op of its own.
-bool has_kernels_for_pieces(const Target& target, std::span<const od_instruction> code);
 
 class Dispatcher {
  public:
@@ -71,14 +69,14 @@ class Dispatcher {
   Request request_for(const Node& node, Bindings& bindings, const Device& device);
   Slots dispatch(const Request& request);
   Slots run_composite(const Request& request);
-  Slots fall_back(const Request& request, const std::string& refusals);
+  Slots fall_back(const Request& request, const Refusals& refusals);
   std::optional<Slots> try_fused(const Node& node, Bindings& bindings, const Device& device);
   bool is_outranked(const Node& part, int priority, Bindings& bindings, const Device& device);
   Slots run_claim(const Node& node, Bindings& bindings, const Device& device);
 
   // kernels.cpp: offering a call to kernels.
   std::vector<Verdict> select(const Request& request) const;
-  std::optional<Slots> try_kernels(const Request& request, std::string& refusals);
+  std::optional<Slots> try_kernels(const Request& request, Refusals& refusals);
   std::optional<Slots> launch(const Request& request, const Verdict& verdict, std::string& refusal);
   Request adapt(const Request& request, const Adaptation& adaptation);
   Slots allocate_outputs(const Request& request, const KernelEntry* entry);
@@ -89,7 +87,7 @@ class Dispatcher {
   void take_back(Mark since);
 
   // pieces.cpp: the calls that the core makes itself.
-  std::optional<Slots> try_formula(const Request& request, std::string& refusals);
+  std::optional<Slots> try_formula(const Request& request, Refusals& refusals);
   Slot& run_pieces(const Request& map);
   Request request_to(const Device& device, std::string_view name, Values args);
   Slot& view(const Request& request);

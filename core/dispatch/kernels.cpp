@@ -46,7 +46,7 @@ std::vector<Verdict> Dispatcher::select(const Request& request) const {
 }
 
 std::optional<Dispatcher::Slots> Dispatcher::try_kernels(const Request& request,
-                                                         std::string& refusals) {
+                                                         Refusals& refusals) {
   std::optional<Slots> outputs;
   for (const Verdict& verdict : select(request)) {
     std::string refusal = verdict.refusal;
@@ -58,8 +58,7 @@ std::optional<Dispatcher::Slots> Dispatcher::try_kernels(const Request& request,
       outputs = launch(request, verdict, refusal);
     }
     if (!refusal.empty()) {
-      refusals +=
-          text(refusals.empty() ? "" : "; ", verdict.candidate->manifest->name, ": ", refusal);
+      refusals.add(*verdict.candidate, refusal);
       report(request, verdict.candidate, false, refusal);
     }
   }

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/dispatch/dispatcher.hpp"
-#include "opdock/args.hpp"
+#include "opdock/args/primitives/elementwise.hpp"
 #include "registry/canonical.hpp"
 #include "registry/formula.hpp"
 
@@ -15,21 +15,8 @@ bool is_operand(const od_instruction& instruction) {
 
 }  // namespace
 
-bool has_kernels_for_pieces(const Target& target, std::span<const od_instruction> code) {
-  return std::ranges::all_of(code, [&](const od_instruction& instruction) {
-    if (is_operand(instruction)) {
-      return true;
-    }
-    const DType dtype = instruction.function == OD_FN_WHERE ? instruction.dtype
-                                                            : code[instruction.operands[0]].dtype;
-    return std::ranges::any_of(
-        target.select({.op = builtin(kBaseFunctions[instruction.function].name), .dtype = dtype}),
-        &Verdict::is_viable);
-  });
-}
-
 std::optional<Dispatcher::Slots> Dispatcher::try_formula(const Request& request,
-                                                         std::string& refusals) {
+                                                         Refusals& refusals) {
   const bool is_map = request.op.rule == "map";
   if (!is_map && request.op.kind != OD_KIND_FORMULA) {
     return std::nullopt;

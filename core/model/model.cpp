@@ -6,6 +6,7 @@
 #include "core/dispatch/call.hpp"
 #include "core/dispatch/results.hpp"
 #include "core/graph/rewrites.hpp"
+#include "core/model/fallback_check.hpp"
 #include "core/tensor/exchange.hpp"
 
 namespace opdock::core {
@@ -50,6 +51,9 @@ Model::Model(const Device& device, const Recording& recording)
     std::ranges::for_each(stage.outputs, [this](const od_tensor* value) { number(value); });
   }
   plan_ahead();
+  if (!device.is_host() && device.runtime().fallback() == OD_FALLBACK_ERROR) {
+    refuse_certain_fallback(Target::of(device), graph_, inputs_);
+  }
 }
 
 void Model::copy_needed_nodes(const Recording& recording) {

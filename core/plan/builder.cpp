@@ -56,6 +56,7 @@ Slot& PlanBuilder::add_constant(od_tensor* tensor) {
                  is_on_host(tensor) ? plan_->device->runtime().cpu() : device_of(tensor),
                  Extent::of(tensor).bytes());
   buffer.constant = Tensor::retain(tensor);
+  settle(tensor);
   plan_->own_bytes += constants_.has_adopted(tensor) ? 0 : buffer.bytes;
   return add_slot(buffer, constant.dtype(), constant.sizes(), constant.strides(), 0);
 }
@@ -205,7 +206,16 @@ const od_tensor* PlanBuilder::pack(const od_call& call, const od_tensor& constan
         return fresh;
       });
   plan_->own_bytes += constants_.has_adopted(packed.get()) ? 0 : packing.bytes;
+  settle(packed.get());
   return plan_->packed.emplace_back(packed).get();
+}
+
+// Waiting for a constant now lets runs on any number of streams read it side by side.
+void PlanBuilder::settle(const od_tensor* constant) {
+  if (!is_on_host(constant) && &device_of(constant) == plan_->device) {
+    plan_->constant_streams.insert(Handle::of(constant).stream());
+    plan_->device->synchronize(Handle::of(constant).stream());
+  }
 }
 
 Slot& PlanBuilder::add_slot(Buffer& buffer, DType dtype, const Dims& sizes, const Dims& strides,

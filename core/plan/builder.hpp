@@ -55,6 +55,7 @@ class PlanBuilder final : public CallHost {
                  int64_t shift);
   Buffer& add_buffer(Buffer::Kind kind, const Device& device, size_t bytes);
   Slot& add_given(const od_tensor& like);
+  void settle(const od_tensor* constant);
   void drop_unneeded_steps();
   void find_hazards();
 

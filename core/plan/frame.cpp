@@ -16,7 +16,8 @@ Frame::Frame(const Plan& plan)
       allocated_(plan.allocations.size()),
       is_simple_(plan.results.size() == 1 && is_tensor(plan.results[0]) &&
                  plan.allocations.size() == 1 &&
-                 plan.allocations[0].like == plan.results[0].as.tensor) {
+                 plan.allocations[0].like == plan.results[0].as.tensor),
+      is_on_device_(!plan.device->is_host()) {
   size_t tensor_count = 0;
   for (const Step& step : plan.steps) {
     for_each_tensor(step.args(), [&](const od_tensor* /*operand*/) { ++tensor_count; });
@@ -71,6 +72,30 @@ void Frame::take_results(od_tensor* const* given, od_value* results) {
     take_result(planned, given, *results++);
   }
   release_allocations();
+}
+
+void Frame::run_with_care(od_tensor* const* given, const od_profiler* profiler) const {
+  const Device& device = *plan_.device;
+  std::set<void*> lenders;
+  for (const od_tensor* tensor : std::span(given, is_on_device_ ? plan_.given_count : 0)) {
+    void* const stream = Handle::of(tensor).stream();
+    if (stream != context_.stream && lenders.insert(stream).second) {
+      device.order_after(context_.stream, stream);
+    }
+  }
+  // A stream reads its tensors, and reuses their memory, in its own order.
+  const auto give_back = [&] {
+    for (const auto* streams : {&std::as_const(lenders), &plan_.constant_streams}) {
+      std::ranges::for_each(*streams, [&](void* it) { device.order_after(it, context_.stream); });
+    }
+  };
+  try {
+    profiler != nullptr ? run_profiled(*profiler) : run_steps();
+  } catch (...) {
+    give_back();
+    throw;
+  }
+  give_back();
 }
 
 void Frame::run_profiled(const od_profiler& profiler) const {

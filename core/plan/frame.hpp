@@ -28,6 +28,8 @@ class Frame final : public CallHost {
 
   od_tensor* bind(const od_tensor* slot);
   void bind_scalars(Values args);
+  void run_steps() const;
+  void run_with_care(od_tensor* const* given, const od_profiler* profiler) const;
   void run_profiled(const od_profiler& profiler) const;
   [[noreturn]] void fail_in(const od_call& call, od_status status) const;
   void take_results(od_tensor* const* given, od_value* results);
@@ -45,7 +47,16 @@ class Frame final : public CallHost {
   std::vector<od_tensor*> allocated_;  // During a run.
   /// Whether the one allocation is the one result, as in most eager calls.
   bool is_simple_;
+  bool is_on_device_;
 };
+
+[[gnu::always_inline]] inline void Frame::run_steps() const {
+  for (const Step* step = plan_.steps.data(); const od_call& call : calls_) {
+    if (od_status status = (step++)->run(&call)) [[unlikely]] {
+      fail_in(call, status);
+    }
+  }
+}
 
 // Inline, since it is most of what a small eager call does.
 [[gnu::always_inline]] inline void Frame::run(const od_context& context, od_tensor* const* given,
@@ -70,14 +81,10 @@ class Frame final : public CallHost {
     scalar->as = scalars[scalar->count - 1]->as;
   }
 
-  if (profiler != nullptr) [[unlikely]] {
-    run_profiled(*profiler);
+  if (profiler != nullptr || is_on_device_) [[unlikely]] {
+    run_with_care(given, profiler);
   } else {
-    for (const Step* step = plan_.steps.data(); const od_call& call : calls_) {
-      if (od_status status = (step++)->run(&call)) [[unlikely]] {
-        fail_in(call, status);
-      }
-    }
+    run_steps();
   }
 
   if (is_simple_) [[likely]] {

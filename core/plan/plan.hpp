@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <vector>
 
 #include "core/graph/claims.hpp"
@@ -75,7 +76,8 @@ struct Plan {
   ValueArena arena;
   std::deque<Buffer> buffers;
   std::deque<Slot> slots;
-  std::vector<Tensor> packed;  // What the kernels' states point to.
+  std::vector<Tensor> packed;        // What the kernels' states point to.
+  std::set<void*> constant_streams;  // Where its constants on a device were made.
   std::vector<Step> steps;
 
   size_t input_count = 0;

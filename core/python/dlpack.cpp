@@ -7,12 +7,16 @@
 
 #include "core/python/arrays.hpp"
 #include "opdock/ops.hpp"
+#include "opdock/stream.hpp"
 
 namespace opdock::python {
 namespace {
 
 using Pair = std::pair<int, int>;
 constexpr Pair kCpu{kDLCPU, 0};
+// Two of the protocol's numbers for CUDA streams. Any other is a cudaStream_t.
+constexpr intptr_t kNoOrdering = -1;
+constexpr intptr_t kDefaultStream = 1;
 
 template <class Managed>
 constexpr bool kIsLegacy = std::is_same_v<Managed, DLManagedTensor>;
@@ -59,9 +63,9 @@ nb::object to_capsule(Managed* managed) {
   }));
 }
 
-Tensor from_capsule(nb::handle capsule) {
+Tensor from_capsule(nb::handle capsule, Context context) {
   if (auto* managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
-    Tensor tensor = Tensor::from_dlpack(managed, eager_cpu());
+    Tensor tensor = Tensor::from_dlpack(managed, context);
     PyCapsule_SetName(capsule.ptr(), kUsedName<DLManagedTensorVersioned>);
     return tensor;
   }
@@ -69,28 +73,43 @@ Tensor from_capsule(nb::handle capsule) {
   require(legacy != nullptr, "from_dlpack: the capsule holds no tensor, or has been used already");
   auto managed = convert<DLManagedTensorVersioned>(legacy);
   managed->version = {DLPACK_MAJOR_VERSION, 0};
-  Tensor tensor = Tensor::from_dlpack(managed.get(), eager_cpu());
+  Tensor tensor = Tensor::from_dlpack(managed.get(), context);
   std::ignore = managed.release();
   PyCapsule_SetName(capsule.ptr(), kUsedName<DLManagedTensor>);
   return tensor;
 }
 
-nb::object request_capsule(nb::handle source) {
+/// Where a tensor from `source` will be used: for CUDA memory, this thread's stream on its device.
+Context destination_for(nb::handle source) {
+  const nb::object method = nb::getattr(source, "__dlpack_device__", nb::none());
+  const Pair device = method.is_none() ? kCpu : nb::cast<Pair>(method());
+  return device.first == kDLCUDA
+             ? Context::current().device(text("cuda:", device.second)).on_current_stream()
+             : eager_cpu();
+}
+
+nb::object request_capsule(nb::handle source, Context destination) {
   const nb::object method = nb::getattr(source, "__dlpack__", nb::none());
   if (method.is_none()) {
     fail(OD_INVALID_TYPE, "from_dlpack: a ", Py_TYPE(source.ptr())->tp_name,
          " has no __dlpack__; use opdock.tensor to copy it");
   }
+  const nb::dict options;
+  if (destination.platform() == "cuda") {
+    const auto stream = std::bit_cast<intptr_t>(destination.get()->stream);
+    options["stream"] = stream != 0 ? stream : kDefaultStream;
+  }
   try {
-    return method(nb::arg("max_version") =
-                      nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
+    return method(
+        nb::arg("max_version") = nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION),
+        **options);
   } catch (const nb::python_error& error) {
     // The protocol's way to tell that a producer is older than DLPack 1.0.
     if (!error.matches(PyExc_TypeError)) {
       throw;
     }
   }
-  return method();
+  return method(**options);
 }
 
 Tensor from_dlpack(nb::handle source) {
@@ -100,8 +119,10 @@ Tensor from_dlpack(nb::handle source) {
   if (Tensor shared = share_array(source)) {
     return shared;
   }
+  const Context destination = destination_for(source);
   return from_capsule(PyCapsule_CheckExact(source.ptr()) ? nb::borrow(source)
-                                                         : request_capsule(source));
+                                                         : request_capsule(source, destination),
+                      destination);
 }
 
 Pair dlpack_device(const Tensor& self) {
@@ -120,8 +141,20 @@ bool has_negative_strides(const Tensor& tensor) {
   return std::ranges::any_of(tensor.strides(), [](int64_t stride) { return stride < 0; });
 }
 
-nb::object to_dlpack(const Tensor& self, nb::handle /*stream*/, std::optional<Pair> max_version,
-                     std::optional<Pair> device, std::optional<bool> copy) {
+/// Makes the consumer's stream wait for the tensor. Only CUDA's streams have numbers that we know.
+void hand_over(const Tensor& tensor, intptr_t consumer) {
+  const Stream producer(tensor.context(), api().tensor_stream(tensor.get()));
+  if (tensor.context().platform() != "cuda") {
+    producer.synchronize();
+  } else if (consumer != kNoOrdering) {
+    Stream(tensor.context(), consumer == kDefaultStream ? nullptr : std::bit_cast<void*>(consumer))
+        .wait(producer);
+  }
+}
+
+nb::object to_dlpack(const Tensor& self, std::optional<intptr_t> stream,
+                     std::optional<Pair> max_version, std::optional<Pair> device,
+                     std::optional<bool> copy) {
   require(!self.is_symbolic(), "a symbolic tensor has no data");
   const bool versioned = max_version && max_version->first >= 1;
   const bool moves = device && *device != dlpack_device(self);
@@ -139,7 +172,7 @@ nb::object to_dlpack(const Tensor& self, nb::handle /*stream*/, std::optional<Pa
     const Using eager(shared.context());
     shared = ops::copy(shared);
   }
-  shared.context().synchronize();
+  hand_over(shared, stream.value_or(kDefaultStream));
   DLManagedTensorVersioned* managed = shared.to_dlpack();
   managed->flags |= copies || moves ? DLPACK_FLAG_BITMASK_IS_COPIED : 0;
   return versioned ? to_capsule(managed) : to_capsule(convert<DLManagedTensor>(managed).release());

@@ -10,6 +10,7 @@
 #include "opdock/graph.hpp"
 #include "opdock/onnx.h"
 #include "opdock/runtime.hpp"
+#include "opdock/stream.hpp"
 
 namespace opdock::python {
 namespace {
@@ -51,6 +52,18 @@ nb::list list_plugins(Context context, bool open) {
   return rows;
 }
 
+void define_streams(nb::module_& module) {
+  nb::class_<Stream>(module, "Stream")
+      .def(nb::init<Context>())
+      .def("__init__",
+           [](Stream* self, Context device, uintptr_t handle) {
+             new (self) Stream(device, std::bit_cast<void*>(handle));
+           })
+      .def("context", &Stream::context, nb::keep_alive<0, 1>())
+      .def("handle", [](const Stream& self) { return std::bit_cast<uintptr_t>(self.handle()); })
+      .def("wait", &Stream::wait);
+}
+
 void define_contexts(nb::module_& module) {
   nb::class_<Context>(module, "Context")
       .def_static("current", &Context::current)
@@ -63,6 +76,8 @@ void define_contexts(nb::module_& module) {
            })
       .def("device", [](Context self, const std::string& name) { return self.device(name); })
       .def("scope", [](Context self, const std::string& name) { return self.scope(name); })
+      .def("on_current_stream", &Context::on_current_stream)
+      .def("synchronize", &Context::synchronize, nb::call_guard<nb::gil_scoped_release>())
       .def("thread_count", &Context::thread_count)
       .def("set_thread_count", &Context::set_thread_count, nb::call_guard<nb::gil_scoped_release>())
       .def("set_seed", [](Context self, uint64_t seed) { check(api().set_seed(self.get(), seed)); })
@@ -157,6 +172,7 @@ NB_MODULE(_core, module) {
   python::define_dlpack(module);
   python::define_functions(module);
   python::define_contexts(module);
+  python::define_streams(module);
   python::define_graphs(module);
   python::define_onnx(module);
 }

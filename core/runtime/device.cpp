@@ -45,6 +45,12 @@ Device::Device(Runtime& runtime, const od_platform& driver, void* instance, int 
   variant_ = variant != nullptr ? variant : "";
 }
 
+Device::~Device() {
+  for (void* stream : idle_streams_) {
+    driver_->stream_release(instance_, index_, stream);
+  }
+}
+
 std::string Device::name() const { return is_host() ? platform_ : text(platform_, ":", index_); }
 
 int Device::dlpack_type() const { return is_host() ? int{kDLCPU} : driver_->dlpack_type; }
@@ -88,21 +94,29 @@ void Device::synchronize(void* stream) const {
   }
 }
 
-void* Device::new_stream() const {
+void* Device::new_stream() {
+  const std::scoped_lock lock(mutex_);
   void* stream = nullptr;
-  if (!is_host() && driver_->stream_new != nullptr) {
+  if (!idle_streams_.empty()) {
+    stream = idle_streams_.back();
+    idle_streams_.pop_back();
+  } else if (!is_host() && driver_->stream_new != nullptr) {
     check(driver_->stream_new(instance_, index_, &stream));
   }
   return stream;
 }
 
-void Device::release_stream(void* stream) const {
+void Device::release_stream(void* stream) {
   if (stream != nullptr && !is_host() && driver_->stream_release != nullptr) {
-    driver_->stream_release(instance_, index_, stream);
+    const std::scoped_lock lock(mutex_);
+    idle_streams_.push_back(stream);
   }
 }
 
 void Device::order_after(void* stream, void* other) const {
+  if (stream == other) {
+    return;
+  }
   if (is_host() || driver_->event_record == nullptr || driver_->event_wait == nullptr) {
     synchronize(other);
     return;

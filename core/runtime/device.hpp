@@ -1,6 +1,8 @@
 #pragma once
 
+#include <mutex>
 #include <string>
+#include <vector>
 
 #include "opdock/c/api.h"
 
@@ -15,6 +17,7 @@ class Device : public od_device {
  public:
   Device(Runtime& runtime, const od_allocator& allocator);
   Device(Runtime& runtime, const od_platform& driver, void* instance, int index);
+  ~Device();
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
@@ -41,8 +44,10 @@ class Device : public od_device {
 
   void synchronize(void* stream) const;
   /// Null on a platform that has no streams: all its work is already in order.
-  void* new_stream() const;
-  void release_stream(void* stream) const;
+  void* new_stream();
+  /// Keeps it for `new_stream`, since tensors that were made on it may live on.
+  void release_stream(void* stream);
+  /// Work given to `stream` from now on waits for the work already on `other`.
   void order_after(void* stream, void* other) const;
 
  private:
@@ -54,6 +59,8 @@ class Device : public od_device {
   od_allocator allocator_{};
   const od_platform* driver_ = nullptr;
   void* instance_ = nullptr;
+  std::mutex mutex_;
+  std::vector<void*> idle_streams_;
 };
 
 }  // namespace opdock::core

@@ -69,19 +69,20 @@ Tensor import_dlpack(const od_context& context, DLManagedTensorVersioned* manage
       owned->deleter(owned);
     }
   };
-  return wrap_buffer(
-      Runtime::of(context).dlpack_device(source.device.device_type, source.device.device_id),
-      {.struct_size = sizeof(od_buffer),
-       .flags = (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0
-                    ? uint32_t{OD_TENSOR_READ_ONLY}
-                    : 0,
-       .dtype = dtype_from(source.dtype),
-       .rank = source.ndim,
-       .sizes = source.shape,
-       .strides = source.strides,
-       .memory = {source.data, static_cast<int64_t>(source.byte_offset)},
-       .release = release,
-       .user = managed});
+  const Device& device =
+      Runtime::of(context).dlpack_device(source.device.device_type, source.device.device_id);
+  return wrap_buffer(device, context.device == &device ? context.stream : nullptr,
+                     {.struct_size = sizeof(od_buffer),
+                      .flags = (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0
+                                   ? uint32_t{OD_TENSOR_READ_ONLY}
+                                   : 0,
+                      .dtype = dtype_from(source.dtype),
+                      .rank = source.ndim,
+                      .sizes = source.shape,
+                      .strides = source.strides,
+                      .memory = {source.data, static_cast<int64_t>(source.byte_offset)},
+                      .release = release,
+                      .user = managed});
 }
 
 DLManagedTensorVersioned* export_dlpack(od_tensor* tensor) {
@@ -91,6 +92,8 @@ DLManagedTensorVersioned* export_dlpack(od_tensor* tensor) {
   if (!code || device.dlpack_type() == 0) {
     fail(OD_UNSUPPORTED, "DLPack cannot describe ", tensor->dtype, " on ", device.platform());
   }
+  // A CUDA handle is an address, and not every consumer adds the offset to it.
+  const int64_t folded = device.dlpack_type() == kDLCUDA ? tensor->offset : 0;
   auto* managed = new DLManagedTensorVersioned{
       .version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
       .manager_ctx = tensor,
@@ -100,13 +103,13 @@ DLManagedTensorVersioned* export_dlpack(od_tensor* tensor) {
             delete self;
           },
       .flags = (tensor->flags & OD_TENSOR_READ_ONLY) != 0 ? DLPACK_FLAG_BITMASK_READ_ONLY : 0,
-      .dl_tensor = {.data = tensor->data,
+      .dl_tensor = {.data = static_cast<std::byte*>(tensor->data) + folded,
                     .device = {static_cast<DLDeviceType>(device.dlpack_type()), device.index()},
                     .ndim = tensor->rank,
                     .dtype = {*code, static_cast<uint8_t>(bits_of(tensor->dtype)), 1},
                     .shape = const_cast<int64_t*>(tensor->sizes),
                     .strides = const_cast<int64_t*>(tensor->strides),
-                    .byte_offset = static_cast<uint64_t>(tensor->offset)}};
+                    .byte_offset = static_cast<uint64_t>(tensor->offset - folded)}};
   Handle::retain(tensor);
   return managed;
 }

@@ -35,7 +35,7 @@ Tensor to_device(const od_context& context, od_tensor* tensor) {
   Tensor copy = Tensor::adopt(
       Handle::allocate(Descriptor(device, source.dtype(), source.sizes(), source.strides()),
                        extent.bytes(), -extent.first, context.stream));
-  transfer(*copy.get(), *tensor, device.is_host() ? nullptr : context.stream);
+  transfer(*copy.get(), *tensor, device.is_host() ? Handle::of(tensor).stream() : context.stream);
   return copy;
 }
 
@@ -56,7 +56,7 @@ TensorType checked_type(DType dtype, const int64_t* sizes, int rank, bool allow_
   return {dtype, dims};
 }
 
-Tensor wrap_buffer(const Device& device, const od_buffer& buffer) {
+Tensor wrap_buffer(const Device& device, void* stream, const od_buffer& buffer) {
   const Dims sizes = *checked_type(buffer.dtype, buffer.sizes, buffer.rank, false).sizes;
   const Descriptor like(device, buffer.dtype, sizes,
                         buffer.strides != nullptr ? Dims(std::span(buffer.strides, buffer.rank))
@@ -69,7 +69,7 @@ Tensor wrap_buffer(const Device& device, const od_buffer& buffer) {
         (reinterpret_cast<uintptr_t>(buffer.memory.handle) + buffer.memory.offset) % alignment == 0,
         "a buffer of ", buffer.dtype, " must be aligned to ", alignment, " bytes");
   }
-  od_tensor* tensor = Handle::wrap(like, buffer.memory, buffer.release, buffer.user);
+  od_tensor* tensor = Handle::wrap(like, buffer.memory, buffer.release, buffer.user, stream);
   tensor->flags |= buffer.flags & OD_TENSOR_CONSTANT;
   tensor->flags |=
       (buffer.flags & (OD_TENSOR_READ_ONLY | OD_TENSOR_CONSTANT)) != 0 ? OD_TENSOR_READ_ONLY : 0;

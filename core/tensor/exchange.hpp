@@ -15,7 +15,7 @@ Tensor to_device(const od_context& context, od_tensor* tensor);
 /// A caller's dtype and sizes, checked. `allow_unknown` is for symbolic tensors.
 TensorType checked_type(DType dtype, const int64_t* sizes, int rank, bool allow_unknown);
 
-Tensor wrap_buffer(const Device& device, const od_buffer& buffer);
+Tensor wrap_buffer(const Device& device, void* stream, const od_buffer& buffer);
 Tensor import_dlpack(const od_context& context, DLManagedTensorVersioned* managed);
 DLManagedTensorVersioned* export_dlpack(od_tensor* tensor);
 

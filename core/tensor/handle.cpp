@@ -173,11 +173,12 @@ od_tensor* Handle::view(const Description& like, od_tensor* source, int64_t shif
 }
 
 od_tensor* Handle::wrap(const Description& like, od_memory memory, void (*release)(void*),
-                        void* user) {
+                        void* user, void* stream) {
   Handle* handle = make(like);
   handle->data =
       is_on_host(handle) ? static_cast<std::byte*>(memory.handle) + memory.offset : memory.handle;
   handle->offset = is_on_host(handle) ? 0 : memory.offset;
+  handle->stream_ = stream;
   handle->foreign_release_ = release;
   handle->block_ = release != nullptr ? user : nullptr;
   return handle;

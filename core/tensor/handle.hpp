@@ -62,7 +62,7 @@ class Handle : public Description {
   static od_tensor* view(const Description& like, od_tensor* source, int64_t shift);
   /// In the caller's memory.
   static od_tensor* wrap(const Description& like, od_memory memory, void (*release)(void*),
-                         void* user);
+                         void* user, void* stream);
   /// In no memory.
   static od_tensor* symbolic(const Description& like, std::unique_ptr<Symbol> symbol);
 
@@ -73,6 +73,8 @@ class Handle : public Description {
 
   /// The handle whose memory this one uses: itself, unless it is a view.
   const Handle& owner() const { return base_ != nullptr ? *base_ : *this; }
+  /// The stream whose work the memory is ordered with.
+  void* stream() const { return owner().stream_; }
   const Symbol* symbol() const { return symbol_; }
 
   /// The bytes that this thread has asked `allocate` for.

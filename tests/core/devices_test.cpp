@@ -79,6 +79,20 @@ TEST(Devices, RefuseToFallBackWhenAskedTo) {
                "node \"exp\": exp: no kernel on acme");
 }
 
+TEST(Devices, RefuseToPrepareAModelThatWouldFallBackAtAnySize) {
+  const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
+  const auto prepare = [](const auto& function) { model_of({kUnknown, 2}, function, "acme"); };
+  EXPECT_ERROR(prepare([](const Tensor& x) { return ops::softmax(x + x); }),
+               "node \"softmax\": softmax: no kernel on acme takes reduce in float32");
+  EXPECT_ERROR(prepare([](const Tensor& x) { return ops::argwhere(x); }), "takes argwhere");
+  EXPECT_NO_THROW(prepare([](const Tensor& x) { return ops::relu(x); }));
+  // Arithmetic on sizes is done while planning, so it needs no kernel.
+  EXPECT_NO_THROW(prepare([](const Tensor& x) {
+    const Tensor rows = Tensor::retain(ops::shape(x).get().as.items[0].as.tensor);
+    return ops::reshape(x + x, {Int(rows * 2)});
+  }));
+}
+
 TEST(Devices, WarnOnceWhereTheirVariantHasACaveat) {
   TestRuntime runtime({"acme"});
   ops::relu(counting({2}).to("acme:1"));
@@ -101,16 +115,12 @@ TEST(Devices, MustBeTheSameForAllOperands) {
 TEST(Devices, GiveKernelsTheContextsStream) {
   TestRuntime runtime({"acme"});
   const Tensor input = counting({2}).to("acme");
-  od_context context = *input.context().get();
-  check(api().stream_new(&context, &context.stream));
-  check(api().stream_wait(&context, nullptr));
-  EXPECT_ERROR(check(api().stream_wait(&context, context.stream)), "cannot wait for itself");
   {
-    const Using scope(&context);
+    const Stream stream(input.context());
+    const Using scope(stream.context());
     ops::add(input, input);
   }
   ops::add(input, input);
-  api().stream_release(&context, context.stream);
   EXPECT_THAT(runtime.warnings, ElementsAre("ran on stream 1"));
 }
 

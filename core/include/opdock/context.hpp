@@ -41,6 +41,14 @@ class Context {
     return device(text(platform(), ":", api().device_index(context_->device)));
   }
 
+  /// The context in use on this thread, if that is another stream of this device; or else this one.
+  Context on_current_stream() const {
+    const od_context* current = detail::current_context;
+    return current != nullptr && current->device == context_->device && current->stream != nullptr
+               ? current
+               : context_;
+  }
+
   /// In a graph: a scope within this one.
   Context scope(const std::string& name, od_scope_kind kind = OD_SCOPE_NESTED) const {
     const od_context* context = nullptr;

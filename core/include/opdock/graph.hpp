@@ -76,8 +76,8 @@ class Model {
     const od_profiler raw{&profiler, [](void* user, const od_step_timing* timing) {
                             (*static_cast<Profiler*>(user))(*timing);
                           }};
-    check(api().model_run(context_.get(), model_.get(), given.data(), given.size(), made.data(),
-                          profiler ? &raw : nullptr));
+    check(api().model_run(context_.on_current_stream().get(), model_.get(), given.data(),
+                          given.size(), made.data(), profiler ? &raw : nullptr));
     std::ranges::transform(made, results.begin(), &Tensor::adopt);
     return results;
   }

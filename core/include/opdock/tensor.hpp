@@ -168,7 +168,9 @@ class Tensor {
   }
 
   Tensor to(Context device) const { return made_by(api().tensor_to, device.get(), get()); }
-  Tensor to(const std::string& device) const { return to(context().device(device)); }
+  Tensor to(const std::string& device) const {
+    return to(context().device(device).on_current_stream());
+  }
 
   /// Promises that the data never changes, so that graphs share it and kernels may pack it.
   Tensor as_constant() const { return made_by(api().tensor_mark, get(), OD_TENSOR_CONSTANT); }

@@ -2,6 +2,7 @@
 
 from opdock import _core, onnx, ops
 from opdock._core import DType, Tensor, from_dlpack
+from opdock.devices import Stream, device, synchronize
 from opdock.errors import (
     AccuracyWarning,
     FallbackWarning,
@@ -52,12 +53,14 @@ __all__ = [
     "Parameter",
     "PerformanceWarning",
     "Runtime",
+    "Stream",
     "Tensor",
     "bfloat16",
     "bool_",
     "complex64",
     "complex128",
     "counters",
+    "device",
     "explain",
     "find_op",
     "float16",
@@ -75,6 +78,7 @@ __all__ = [
     "set_num_threads",
     "set_seed",
     "string",
+    "synchronize",
     "tensor",
     "uint8",
     "uint16",

@@ -79,13 +79,6 @@ od_platform platform() {
   platform.stream_release = [](void* /*instance*/, int32_t /*device*/, void* stream) {
     delete static_cast<int*>(stream);
   };
-  platform.event_record = [](void* /*instance*/, int32_t /*device*/, void* stream, void** event) {
-    return opdock::guarded([&] { *event = stream; });
-  };
-  platform.event_wait = [](void* /*instance*/, int32_t /*device*/, void* stream, void* event) {
-    return opdock::guarded(
-        [&] { opdock::require(stream != event, "a stream cannot wait for itself"); });
-  };
   return platform;
 }
 

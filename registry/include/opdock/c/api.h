@@ -112,6 +112,8 @@ struct od_api {
   const char* (*device_platform)(const od_device* device);
   int32_t (*device_index)(const od_device* device);
   od_status (*synchronize)(const od_context* context);
+  // A tensor belongs to the stream that made or wrapped it. A call on another stream waits for that
+  // one, and that one then waits for the call. A released stream lasts as long as the runtime.
   od_status (*stream_new)(const od_context* context, void** stream);
   void (*stream_release)(const od_context* context, void* stream);
   // Work given to the context's stream from now on waits for the work already on `other`.
@@ -129,7 +131,8 @@ struct od_api {
   // A tensor without data, for `infer`, `explain` and shape rules.
   od_status (*placeholder)(const od_context* context, od_dtype dtype, const int64_t* sizes,
                            int32_t rank, od_tensor** out);
-  // Takes over `managed` if it succeeds. Neither direction copies.
+  void* (*tensor_stream)(const od_tensor* tensor);
+  // Takes over `managed` if it succeeds. Neither direction copies or waits.
   od_status (*from_dlpack)(const od_context* context, struct DLManagedTensorVersioned* managed,
                            od_tensor** out);
   od_status (*to_dlpack)(od_tensor* tensor, struct DLManagedTensorVersioned** out);

@@ -1,5 +1,6 @@
 """Fixtures that tests of several folders share."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,10 @@ from onnx import helper, numpy_helper
 
 ROOT = Path(__file__).parent.parent
 BUILD = Path(opdock.__file__).parents[2]
+
+# Compiled kernels stay out of the user's own caches.
+os.environ["OPDOCK_CACHE_DIR"] = str(BUILD / "cache/opdock")
+os.environ["POCL_CACHE_DIR"] = str(BUILD / "cache/pocl")
 
 
 @pytest.fixture

@@ -27,3 +27,6 @@ add_test_plugin(plain plain.c)
 add_test_plugin(unwilling unwilling.c)
 add_test_plugin(unlinked unlinked.c)
 add_test_plugin(mistyped plain.c)
+
+find_package(dlpack REQUIRED)
+add_subdirectory(plugins/cuda)

@@ -69,7 +69,7 @@ class Function final : public device::Function {
     arguments[handles.size()] = const_cast<int64_t*>(words.data());
     const UsingDevice device(queue.device);
     check(cudaLaunchKernel(kernel_, dim3(blocks), dim3(device::kThreads), arguments.data(), 0,
-                           static_cast<cudaStream_t>(queue.stream)),
+                           work_stream(queue.stream)),
           "cudaLaunchKernel");
   }
 

@@ -77,14 +77,15 @@ class Backend final : public device::Backend {
   void copy(Queue queue, od_direction direction, od_memory target, od_memory source,
             size_t bytes) override {
     const UsingDevice current(queue.device);
+    cudaStream_t stream = work_stream(queue.stream);
     Staging& staging = gpus_[queue.device].staging;
     if (direction == OD_HOST_TO_DEVICE) {
-      staging.to_device(address_of(target), address_of(source), bytes, stream_in(queue));
+      staging.to_device(address_of(target), address_of(source), bytes, stream);
     } else if (direction == OD_DEVICE_TO_HOST) {
-      staging.to_host(address_of(target), address_of(source), bytes, stream_in(queue));
+      staging.to_host(address_of(target), address_of(source), bytes, stream);
     } else {
       check(cudaMemcpyAsync(address_of(target), address_of(source), bytes, cudaMemcpyDeviceToDevice,
-                            stream_in(queue)),
+                            stream),
             "cudaMemcpyAsync");
     }
   }

@@ -69,8 +69,15 @@ inline int device_of(const CallBase& call) {
   return api().device_index(call.raw().context->device);
 }
 
+/// A stream that work may be given to.
+inline cudaStream_t work_stream(void* handle) {
+  require(handle != cudaStreamPerThread,
+          "cudaStreamPerThread is another stream in each thread, so no tensor can belong to it");
+  return static_cast<cudaStream_t>(handle);
+}
+
 inline cudaStream_t stream_of(const CallBase& call) {
-  return static_cast<cudaStream_t>(call.raw().context->stream);
+  return work_stream(call.raw().context->stream);
 }
 
 inline void* address_of(od_memory memory) {

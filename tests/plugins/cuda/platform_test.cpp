@@ -121,6 +121,11 @@ TEST_F(Cuda, ACallOnTheEmbeddersStreamIsOrderedWithItsOperands) {
   EXPECT_THAT(history.waits, IsEmpty());
 }
 
+TEST_F(Cuda, RefusesTheStreamThatDiffersInEachThread) {
+  const Stream stream(device_, cudaStreamPerThread);
+  EXPECT_ERROR(counting({3}).to(stream.context()), "no tensor can belong to it");
+}
+
 TEST_F(Cuda, ATensorIsReadOnTheStreamThatMadeItEvenAfterThatIsReleased) {
   Tensor there;
   {

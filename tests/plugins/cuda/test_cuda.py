@@ -1,0 +1,60 @@
+"""The cuda plugin without a GPU: as users meet it, and against the simulated runtime library."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import opdock
+import pytest
+
+SIMULATOR = Path(opdock.__file__).parents[2] / "tests/libsimulated_cuda.so"
+SIMULATED = {**os.environ, "LD_PRELOAD": str(SIMULATOR)}
+
+pytestmark = pytest.mark.skipif(not SIMULATOR.exists(), reason="there is no CUDA toolkit")
+
+# The protocol as PyTorch speaks it, around a tensor of ours.
+EXCHANGE = """
+import opdock
+
+class Foreign:
+    def __init__(self, tensor):
+        self.tensor = tensor
+    def __dlpack_device__(self):
+        return self.tensor.__dlpack_device__()
+    def __dlpack__(self, *, stream, max_version):
+        self.stream = stream
+        return self.tensor.__dlpack__(stream=stream, max_version=max_version)
+
+# The simulator copies only when something waits, so the values show that the streams are ordered.
+with opdock.Stream("cuda:1"):
+    foreign = Foreign(opdock.tensor([[1, 2], [3, 4]]).to("cuda:1")[1])
+assert foreign.__dlpack_device__() == (2, 1)
+with opdock.Stream("cuda:1") as stream:
+    shared = opdock.from_dlpack(foreign)
+assert foreign.stream == stream.handle
+assert shared.device == "cuda:1" and shared.asnumpy().tolist() == [3, 4]
+assert opdock.from_dlpack(foreign).asnumpy().tolist() == [3, 4] and foreign.stream == 1
+
+class TorchStream:
+    cuda_stream = stream.handle
+assert opdock.Stream("cuda:1", TorchStream()).handle == stream.handle
+"""
+
+
+def test_dlpack_names_the_consumers_stream_and_orders_it():
+    subprocess.run([sys.executable, "-c", EXCHANGE], env=SIMULATED, check=True)
+
+
+def test_the_tables_show_what_it_declares_whether_or_not_it_can_run(cli):
+    table = json.loads(cli("ops", "--platform", "cuda:sm_90", "--format", "json").stdout)
+    how = {op["name"]: next(iter(op["platforms"].values()))["how"] for op in table["ops"]}
+    assert (how["matmul"], how["sort"]) == ("native", "composed")
+
+
+@pytest.mark.skipif(Path("/proc/driver/nvidia").exists(), reason="there is an NVIDIA driver")
+def test_without_a_driver_it_says_so(cli):
+    assert "skipped: no NVIDIA driver is installed" in cli("plugins").stdout
+    with pytest.raises(ValueError, match=r"cuda is not available: .* no NVIDIA driver"):
+        opdock.tensor([1]).to("cuda")

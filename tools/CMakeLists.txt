@@ -1,3 +1,4 @@
 add_subdirectory(opgen)
+add_subdirectory(conformance)
 add_subdirectory(cli)
 add_subdirectory(bench)

@@ -2,10 +2,11 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(opdock_cli explain.cpp inputs.cpp main.cpp npy.cpp ops.cpp plugins.cpp run.cpp table.cpp)
+add_executable(opdock_cli
+  explain.cpp inputs.cpp main.cpp npy.cpp ops.cpp plugin_check.cpp plugins.cpp run.cpp table.cpp)
 opdock_compile_by_folder(opdock_cli)
 target_link_libraries(opdock_cli PRIVATE
-  opdock_onnx opdock_specs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  opdock_conformance opdock_onnx opdock_specs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(opdock_cli PROPERTIES OUTPUT_NAME opdock)
 # Nothing here is on a hot path, and optimising the libraries' templates doubles the time to build.
 target_compile_options(opdock_cli PRIVATE -O1)

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/conformance/options.hpp"
+
 namespace opdock::cli {
 
 struct RunOptions {
@@ -34,5 +36,7 @@ void run_model(const RunOptions& options);
 void list_ops(const OpsOptions& options);
 void explain_op(const ExplainOptions& options);
 void list_plugins();
+/// Whether every case passed.
+bool check_plugin(const conformance::Options& options);
 
 }  // namespace opdock::cli

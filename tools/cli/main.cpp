@@ -54,6 +54,37 @@ void add_explain(CLI::App& app, ExplainOptions& options) {
   command.callback([&] { explain_op(options); });
 }
 
+/// Its status 1 is a verdict on the plugin, so an error that prevents one is 2.
+void add_plugin_check(CLI::App& app, conformance::Options& options, int& status) {
+  CLI::App& group = *app.add_subcommand("plugin", "Work on one plugin")->require_subcommand(1);
+  CLI::App& command = *group.add_subcommand("check", "Test every kernel that a plugin declares");
+  command.add_option("plugin", options.plugin, "A .so file, or a plugin's name")->required();
+  command.add_option("--op", options.ops, "Only these ops")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--dtype", options.dtypes, "Only these dtypes, each with every case")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--device", options.device, "Only this platform, or a device such as cuda:1");
+  command.add_option("--seed", options.seed, "Draws the data and the sample")
+      ->capture_default_str();
+  command
+      .add_option("--case", options.only_case, "Only the case of this number, as a failure shows")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--jobs", options.jobs, "Worker processes; by default one for each processor")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--quick", options.quick, "A thin sample of the cases");
+  command.add_flag("--no-compare", options.no_compare, "Run the cases and judge no values");
+  command.callback([&] {
+    try {
+      status = check_plugin(options) ? 0 : kFailure;
+    } catch (const std::exception& error) {
+      announce(error.what());
+      status = kWrongUsage;
+    }
+  });
+}
+
 int execute(int count, char** arguments) {
   CLI::App app("An operator runtime: runs models, and tells what runs where.", "opdock");
   app.set_version_flag("--version", text("opdock ", api().version));
@@ -61,9 +92,12 @@ int execute(int count, char** arguments) {
   RunOptions run;
   OpsOptions ops;
   ExplainOptions explain;
+  conformance::Options check;
+  int status = 0;
   add_run(app, run);
   add_ops(app, ops);
   add_explain(app, explain);
+  add_plugin_check(app, check, status);
   app.add_subcommand("plugins", "List the plugins, and why any is skipped")->callback(list_plugins);
   try {
     app.parse(count, arguments);
@@ -75,7 +109,7 @@ int execute(int count, char** arguments) {
     return kWrongUsage;
   }
   require(std::fflush(stdout) == 0, "cannot write to standard output");
-  return 0;
+  return status;
 }
 
 }  // namespace

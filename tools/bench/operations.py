@@ -1,55 +1,69 @@
-"""Eager ops from Python, beside the faster of PyTorch and NumPy."""
+"""Eager ops from Python, beside the faster of PyTorch and NumPy with SciPy."""
 
 import argparse
 import re
 import statistics
 import timeit
+import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import opdock
+import scipy
 import torch
-from cases import CASES, SIZES, Case, operands
+from case import Case
+from cases import CASES
+from operands import MAKERS, SIZES, Draw
 from timing import alternate, duration, print_row
 
-Names = dict[str, Any]
+LIBRARIES: dict[str, tuple[Any, dict[str, Any]]] = {
+    "opdock": (opdock, {"ops": opdock.ops, "opdock": opdock}),
+    "torch": (torch, {"torch": torch, "F": torch.nn.functional}),
+    "numpy": (np, {"np": np, "scipy": scipy}),
+}
 
 
-def names_for_each_side(size: str, seed: int) -> dict[str, Names]:
-    """Each side gets its own copy of the operands, in memory that it allocated itself."""
-    arrays = operands(size, seed)
-
-    def converted(convert: Callable[[Any], Any], library: Any, **modules: Any) -> Names:
-        names = {k: convert(v) if isinstance(v, np.ndarray) else v for k, v in arrays.items()}
-        return names | modules | {"half": library.float16, "integer": library.int32}
-
-    sides = {
-        "opdock": converted(opdock.tensor, opdock, ops=opdock.ops),
-        "torch": converted(torch.tensor, torch, torch=torch, F=torch.nn.functional),
-        "numpy": converted(lambda array: array, np, np=np),
-    }
-    sides["opdock"]["xt"] = opdock.ops.transpose(sides["opdock"]["x"], (1, 0))
-    sides["torch"]["xt"] = sides["torch"]["x"].T
-    return sides
+def own_copy(side: str, value: Any) -> Any:
+    """In memory that the side allocated itself, since a statement may write it."""
+    if not isinstance(value, np.ndarray):
+        return value
+    if not value.flags.c_contiguous:
+        return own_copy(side, np.ascontiguousarray(value.T)).T
+    return value.copy() if side == "numpy" else LIBRARIES[side][0].tensor(value)
 
 
-def check_results(case: Case, statements: dict[str, str], sides: dict[str, Names]) -> None:
-    """Compares the first results. Those of `sort` are its values, which ties cannot change."""
-    results = {side: eval(statement, sides[side]) for side, statement in statements.items()}
-    arrays = {
-        side: (result[0] if isinstance(result, tuple) else result)
-        for side, result in results.items()
-    }
-    expected = arrays.pop("torch").numpy().astype(np.float64)
-    # Sums of random numbers cancel, so they are judged by the size of their terms.
-    scale = max(np.abs(expected).max(), 1.0) * (100 if case.op == "sum" else 1)
-    for side, result in arrays.items():
-        actual = np.asarray(result).astype(np.float64)
-        tolerance = 0 if case.op in ("argmax", "cast", "sort") else 1e-4 * scale
-        if actual.shape != expected.shape or not np.abs(actual - expected).max() <= tolerance:
-            raise AssertionError(f"{side} and PyTorch disagree on {statements[side]}")
+def names_for(side: str, statement: str, draw: Draw) -> dict[str, Any]:
+    library, modules = LIBRARIES[side]
+    used = MAKERS.keys() & set(re.findall(r"(?<![.\w])\w+", statement))
+    operands = {name: own_copy(side, getattr(draw, name)) for name in used}
+    return operands | modules | {"half": library.float16, "integer": library.int32}
+
+
+def check_results(case: Case, results: dict[str, Any]) -> None:
+    def first(result: Any) -> Any:
+        result = result[0] if isinstance(result, tuple | list) else result
+        result = result.resolve_conj().resolve_neg().numpy() if torch.is_tensor(result) else result
+        return np.asarray(result) + 0.0
+
+    ours = first(results.pop("opdock"))
+    scale = max(np.abs(ours[np.isfinite(ours)]).max(initial=0), 1.0)
+    for side, result in results.items():
+        theirs = first(result)
+        if theirs.shape != ours.shape or not (
+            case.tolerance is None or np.allclose(theirs, ours, 0, case.tolerance * scale, True)
+        ):
+            raise AssertionError(f"opdock and {side} disagree on {case.opdock}")
+
+
+def measure(case: Case, draw: Draw, rounds: int) -> dict[str, float]:
+    statements = {side: getattr(case, side) for side in LIBRARIES if getattr(case, side)}
+    names = {side: names_for(side, statement, draw) for side, statement in statements.items()}
+    check_results(case, {side: eval(statements[side], names[side]) for side in statements})
+    return alternate(
+        {side: timeit.Timer(statements[side], globals=names[side]) for side in names}, rounds
+    )
 
 
 def geometric_mean(ratios_by_op: Iterable[list[float]]) -> float:
@@ -60,21 +74,19 @@ def geometric_mean(ratios_by_op: Iterable[list[float]]) -> float:
 def run(options: argparse.Namespace) -> None:
     print(f"\nOps in float32, beside PyTorch {torch.__version__} and NumPy {np.__version__}")
     print_row("", "opdock", "PyTorch", "NumPy", "speed-up")
+    warnings.simplefilter("ignore")
     means = {}
     for size in SIZES:
-        sides = names_for_each_side(size, options.seed)
+        draw = Draw(size, options.seed)
         ratios = defaultdict(list)
         for case in CASES:
             name = " ".join(filter(None, [size, case.op, case.variant]))
             if not re.search(options.only, name):
                 continue
-            statements = {side: getattr(case, side) for side in sides if getattr(case, side)}
-            check_results(case, statements, sides)
-            timers = {side: timeit.Timer(s, globals=sides[side]) for side, s in statements.items()}
-            seconds = alternate(timers, options.rounds)
+            seconds = measure(case, draw, options.rounds)
             ratio = min(seconds[side] for side in seconds if side != "opdock") / seconds["opdock"]
             ratios[case.op].append(ratio)
-            print_row(name, *(duration(seconds.get(side)) for side in sides), f"{ratio:.2f}x")
+            print_row(name, *(duration(seconds.get(side)) for side in LIBRARIES), f"{ratio:.2f}x")
         if ratios:
             means[size] = geometric_mean(ratios.values())
     for size, mean in means.items():

@@ -1,0 +1,23 @@
+"""An op case: one statement for each side, over the names of operands.py.
+
+Each side also has `ops`; `torch` and `F`; or `np` and `scipy`; and its own `half` and `integer`.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Case:
+    op: str
+    opdock: str
+    torch: str | None
+    numpy: str | None = None
+    variant: str = ""
+    # How far the sides' first results may differ, as a share of the largest element. None is for
+    # results that are random or not unique, of which only the shapes are compared.
+    tolerance: float | None = 1e-4
+
+
+def alike(op: str, operands: str, numpy: str | None, tolerance: float | None = 1e-4) -> Case:
+    """For an op that PyTorch calls in the same way."""
+    return Case(op, f"ops.{op}({operands})", f"torch.{op}({operands})", numpy, "", tolerance)

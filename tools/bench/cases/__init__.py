@@ -1,0 +1,12 @@
+"""A module for each family of ops, each with a list CASES."""
+
+import importlib
+import pkgutil
+
+from case import Case
+
+CASES: list[Case] = [
+    case
+    for module in pkgutil.iter_modules(__path__)
+    for case in importlib.import_module(f"{__name__}.{module.name}").CASES
+]

@@ -1,0 +1,5 @@
+from case import alike
+
+CASES = [
+    alike("matmul", "left, right", "np.matmul(left, right)"),
+]

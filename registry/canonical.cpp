@@ -59,7 +59,7 @@ class Checker {
         return operand(value);
       case OD_PARAM_TENSORS:
       case OD_PARAM_OPERANDS:
-        return operands(value);
+        return parameter_.or_one && value.tag != OD_TAG_LIST ? operand(value) : operands(value);
       case OD_PARAM_SCALAR:
         return expect(is_scalar(value), value, "a number");
       case OD_PARAM_BOOL:
@@ -85,6 +85,8 @@ class Checker {
       case OD_PARAM_FORMULA:
         return arena_.formula(
             instructions_of(expect(value.tag == OD_TAG_FORMULA, value, "a formula")));
+      case OD_PARAM_ANY:
+        return plain_data(value, 0);
       case OD_PARAM_GRAPH:
         break;
     }
@@ -126,6 +128,15 @@ class Checker {
     std::ranges::transform(given, items.begin(),
                            [this](const od_value& item) { return operand(item); });
     return to_value(items);
+  }
+
+  od_value plain_data(const od_value& value, int depth) const {
+    expect(
+        is_scalar(value) || value.tag == OD_TAG_STRING || (value.tag == OD_TAG_LIST && depth < 2),
+        value, "a number, a string or a list of those");
+    std::ranges::for_each(items_of(value),
+                          [&](const od_value& item) { plain_data(item, depth + 1); });
+    return depth == 0 ? arena_.copy({&value, 1}).front() : value;
   }
 
   /// kUnknown passes through a shape while a graph is recorded. Anywhere else it is a number that

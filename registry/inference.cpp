@@ -23,10 +23,12 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"elementwise", rules::elementwise},
     {"full", rules::full},
     {"gather", rules::gather},
+    {"iota", rules::iota},
     {"map", rules::map},
     {"matmul", rules::matmul},
     {"pool", rules::pool},
     {"reduce", rules::reduce},
+    {"require_all", rules::require_all},
     {"same_as_input", rules::same_as_input},
     {"stable_sort", rules::stable_sort},
 });

@@ -12,11 +12,12 @@ using Words = std::array<std::string_view, kCount>;
 constexpr Words<6> kKinds{"alias", "view", "host", "formula", "composite", "primitive"};
 constexpr Words<3> kStatuses{"stable", "experimental", "deprecated"};
 constexpr Words<5> kPromotions{"none", "common", "wrapping", "exact", "floating"};
-constexpr Words<5> kResultTypes{"tensor", "tensors", "int", "bool", "shape"};
+constexpr Words<7> kResultTypes{"tensor", "tensors", "int",        "bool",
+                                "shape",  "number",  "one_or_many"};
 constexpr Words<4> kNoticeKinds{"accuracy", "nondeterminism", "performance", "deprecated"};
-constexpr Words<17> kParameterTypes{"tensor", "tensors", "operand", "operands", "scalar", "bool",
+constexpr Words<18> kParameterTypes{"tensor", "tensors", "operand", "operands", "scalar", "bool",
                                     "float",  "int",     "axis",    "ints",     "axes",   "shape",
-                                    "dtype",  "enum",    "string",  "formula",  "graph"};
+                                    "dtype",  "enum",    "string",  "formula",  "graph",  "any"};
 
 void check_identifier(const std::string& name, const Document& node) {
   const auto allowed = [](char letter) {
@@ -53,9 +54,12 @@ size_t position_of(const Schema& op, const Document& name) {
 void parse_details(const Schema& op, const Document& node, Parameter& parameter,
                    ValueArena& arena) {
   node.allow_keys({"type", "default", "doc", "keyword_only", "internal", "promote", "since",
-                   "one_of", "name", "choices", "of", "extra", "length", "min"});
+                   "one_of", "name", "choices", "of", "extra", "length", "min", "variadic",
+                   "or_one"});
   parameter.doc = node.string_or("doc", "");
   parameter.keyword_only = node.boolean_or("keyword_only", false);
+  parameter.variadic = node.boolean_or("variadic", false);
+  parameter.or_one = node.boolean_or("or_one", false);
   parameter.internal = node.boolean_or("internal", false);
   parameter.promoted = node.boolean_or("promote", true);
   parameter.since = small_integer(node, "since", 1);
@@ -134,6 +138,7 @@ FormulaChoice parse_formula(const Document& node, Promotion promotion) {
 uint32_t flags_of(const Parameter& parameter) {
   return (parameter.default_value ? 0 : OD_PARAMETER_REQUIRED) |
          (parameter.keyword_only ? OD_PARAMETER_KEYWORD_ONLY : 0) |
+         (parameter.variadic ? OD_PARAMETER_VARIADIC : 0) |
          (parameter.internal ? OD_PARAMETER_INTERNAL : 0);
 }
 
@@ -186,6 +191,9 @@ od_value parse_value(const Parameter& parameter, const Document& node, ValueAren
     return tagged(OD_TAG_ENUM, choice - parameter.choices.begin());
   }
   const auto number = parse_number(word);
+  if (parameter.type == OD_PARAM_ANY) {
+    return number ? *number : arena.string(word);
+  }
   if (!number || parameter.type > OD_PARAM_SHAPE) {
     node.reject("\"", word, "\" is not a value for ", parameter.name, ", whose type is ",
                 kParameterTypes[parameter.type]);

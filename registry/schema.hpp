@@ -26,7 +26,16 @@ enum class Promotion : uint8_t {
   floating,  // Integers and bools become float32.
 };
 
-enum class ResultType : uint8_t { tensor, tensors, integer, boolean, shape, optional_tensor };
+enum class ResultType : uint8_t {
+  tensor,
+  tensors,
+  integer,
+  boolean,
+  shape,
+  number,
+  one_or_many,
+  optional_tensor
+};
 
 struct Parameter {
   /// As a length: one entry for each axis of `of` after the batch and the channels.
@@ -37,6 +46,8 @@ struct Parameter {
   od_parameter_type type = OD_PARAM_TENSOR;
   std::optional<od_value> default_value;
   bool keyword_only = false;
+  bool variadic = false;
+  bool or_one = false;  // Of `tensors`: one tensor may stand in place of the list.
   bool internal = false;
   bool promoted = true;
   int since = 1;

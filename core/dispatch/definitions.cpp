@@ -11,6 +11,10 @@ bool is_of_type(const od_value& value, ResultType type) {
       return is_tensor(value);
     case ResultType::optional_tensor:
       return is_tensor(value) || is_none(value);
+    case ResultType::one_or_many:
+      return is_tensor(value) || value.tag == OD_TAG_LIST;
+    case ResultType::number:
+      return is_scalar(value);
     case ResultType::integer:
       return value.tag == OD_TAG_INT;
     case ResultType::boolean:

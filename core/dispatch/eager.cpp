@@ -69,6 +69,8 @@ class Reader {
     return std::cmp_less_equal(words, limit_ - signature_.end());
   }
 
+  /// A template, since a recursive function could not be inlined.
+  template <int kDepth = 0>
   [[gnu::always_inline]] Outcome read_argument(const Schema& op, const Parameter& parameter,
                                                const od_value& arg) {
     if (arg.tag != OD_TAG_LIST) [[likely]] {
@@ -79,8 +81,10 @@ class Reader {
     }
     signature_.add(OD_TAG_LIST | (uint64_t{arg.count} << 8));
     for (const od_value& item : items_of(arg)) {
-      const Outcome outcome =
-          item.tag == OD_TAG_LIST ? Outcome::not_eager : read_leaf(op, parameter, item);
+      Outcome outcome = Outcome::not_eager;
+      if constexpr (kDepth < 2) {
+        outcome = read_argument<kDepth + 1>(op, parameter, item);
+      }
       if (outcome != Outcome::read) {
         return outcome;
       }

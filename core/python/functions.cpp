@@ -20,6 +20,7 @@ class Signature {
       if ((parameter->flags & OD_PARAMETER_KEYWORD_ONLY) == 0) {
         positional_count_ = names_.size();
       }
+      is_variadic_ = is_variadic_ || (parameter->flags & OD_PARAMETER_VARIADIC) != 0;
       if ((parameter->flags & OD_PARAMETER_REQUIRED) != 0) {
         required_count_ = names_.size();
       }
@@ -31,11 +32,15 @@ class Signature {
   /// `given` holds `count` positional arguments, then one for each of `keywords`, which may be
   /// null.
   void bind(PyObject* const* given, size_t count, PyObject* keywords, Arguments& arguments) const {
-    if (count > positional_count_) {
+    if (count > positional_count_ && !is_variadic_) {
       refuse("takes at most ", positional_count_, " positional arguments, and got ", count);
     }
-    for (size_t position = 0; position < count; ++position) {
+    const size_t singles = std::min(count, positional_count_ - (is_variadic_ ? 1 : 0));
+    for (size_t position = 0; position < singles; ++position) {
       set(position, given[position], arguments);
+    }
+    if (is_variadic_) [[unlikely]] {
+      set(positional_count_ - 1, arguments.gather({given + singles, count - singles}), arguments);
     }
     for (Py_ssize_t index = 0; keywords != nullptr && index < PyTuple_GET_SIZE(keywords); ++index) {
       const size_t position = position_of(PyTuple_GET_ITEM(keywords, index));
@@ -88,6 +93,7 @@ class Signature {
   std::vector<nb::object> names_;
   size_t positional_count_ = 0;
   size_t required_count_ = 0;
+  bool is_variadic_ = false;  // Its last positional parameter is.
 };
 
 struct Function {

@@ -38,6 +38,10 @@ nb::object borrowed_to_python(const od_value& value) {
       return nb::bool_(value.as.integer != 0);
     case OD_TAG_INT:
       return nb::int_(value.as.integer);
+    case OD_TAG_UINT:
+      return nb::int_(static_cast<uint64_t>(value.as.integer));
+    case OD_TAG_FLOAT:
+      return nb::float_(value.as.real);
     case OD_TAG_LIST: {
       nb::list items;
       for (const od_value& item : items_of(value)) {
@@ -85,9 +89,30 @@ nb::object to_python(const od_value& result) {
   return borrowed_to_python(Value(result).get());
 }
 
+nb::handle Arguments::gather(std::span<PyObject* const> objects) {
+  if (objects.size() == 1 && (PyTuple_Check(objects[0]) || PyList_Check(objects[0]))) {
+    return objects[0];
+  }
+  const nb::handle tuple = temporaries_.emplace_front(checked(PyTuple_New(std::ssize(objects))));
+  for (Py_ssize_t index = 0; PyObject* object : objects) {
+    PyTuple_SET_ITEM(tuple.ptr(), index++, Py_NewRef(object));
+  }
+  return tuple;
+}
+
 bool Arguments::convert_parameter(nb::handle object, od_parameter_type type, od_value& value) {
   if (type == OD_PARAM_DTYPE && !object.is_none()) {
     value = to_value(to_dtype(object));
+    return true;
+  }
+  if (type == OD_PARAM_ANY) {
+    // An array is a list here. What has no value at all goes by its type's name, for the op to
+    // refuse.
+    const bool is_array = !is_tensor_object(object) && nb::hasattr(object, "tolist");
+    if (!convert(is_array ? temporaries_.emplace_front(object.attr("tolist")()) : object, value,
+                 0)) {
+      value = to_value(std::string_view(Py_TYPE(object.ptr())->tp_name));
+    }
     return true;
   }
   if (!convert(object, value, 0)) {

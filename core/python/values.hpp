@@ -39,6 +39,9 @@ class Arguments {
     return convert_parameter(object, type, values_[position]);
   }
 
+  /// Python's `*objects` as one list, which lives as long as this. A lone list stands for itself.
+  nb::handle gather(std::span<PyObject* const> objects);
+
   bool has(size_t position) const {
     return position < count_ && values_[position].tag != OD_TAG_DEFAULT;
   }

@@ -8,4 +8,6 @@ target_include_directories(composite_plugin PRIVATE ${PROJECT_SOURCE_DIR} ${OPDO
 if(NOT OPDOCK_SANITIZE)
   target_link_options(composite_plugin PRIVATE LINKER:--no-undefined)
 endif()
+# A composite only makes calls, so optimising it further would just take time to build.
+target_compile_options(composite_plugin PRIVATE -O1)
 opdock_compile_by_folder(composite_plugin)

@@ -4,17 +4,6 @@
 #include "plugins/composite/conversions.hpp"
 
 namespace opdock::composites {
-namespace {
-
-/// [queries, keys]: whether the key comes after the query.
-Tensor future_keys(int64_t queries, int64_t keys) {
-  const auto positions = [](int64_t count) {
-    return Tensor::from(std::views::iota(int64_t{0}, count), {count});
-  };
-  return ops::expand_dims(positions(queries), 1) < positions(keys);
-}
-
-}  // namespace
 
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& bias,
                  double scale, bool is_causal) {
@@ -39,7 +28,7 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
     scores = scores + ops::broadcast_to(bias, scores.sizes());
   }
   if (is_causal) {
-    scores = ops::where(future_keys(query.size(2), key.size(2)),
+    scores = ops::where(ops::expand_dims(ops::iota(query.size(2)), 1) < ops::iota(key.size(2)),
                         -std::numeric_limits<double>::infinity(), scores);
   }
   const Tensor means = ops::matmul(as_rows(ops::softmax(scores, -1), shared), widen(value));

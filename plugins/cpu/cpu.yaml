@@ -6,6 +6,15 @@ kernels:
     platforms: [cpu]
     dtypes: [bool, numbers]
     priority: 10
+  - ops: [iota]
+    platforms: [cpu]
+    dtypes: [int32, int64, float32, float64]
+    priority: 10
+  - ops: [require_all]
+    platforms: [cpu]
+    dtypes: [bool]
+    priority: 10
+    takes: [empty]
   - ops: [map]
     platforms: [cpu]
     dtypes: [bool, numbers]

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "opdock/args/tensor/creation.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"
 
 #undef HWY_TARGET_INCLUDE

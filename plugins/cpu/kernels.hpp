@@ -1,4 +1,5 @@
-// Each file of kernels registers its own. cpu.yaml says when they apply.
+// Each file of kernels registers its own. cpu.yaml says when they apply. Only plugin.cpp includes
+// this, so that a new kernel rebuilds no other.
 #pragma once
 
 #include "opdock/plugin.hpp"
@@ -12,9 +13,11 @@ void add_matmul(Kernels& kernels);
 void add_conv(Kernels& kernels);
 void add_pool(Kernels& kernels);
 void add_gather(Kernels& kernels);
+void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);
 void add_reduce(Kernels& kernels);
+void add_require_all(Kernels& kernels);
 void add_softmax(Kernels& kernels);
 void add_stable_sort(Kernels& kernels);
 

@@ -32,9 +32,11 @@ OPDOCK_PLUGIN(kernels) {
   add_conv(kernels);
   add_pool(kernels);
   add_gather(kernels);
+  add_iota(kernels);
   add_layer_norm(kernels);
   add_map(kernels);
   add_reduce(kernels);
+  add_require_all(kernels);
   add_softmax(kernels);
   add_stable_sort(kernels);
 }

@@ -16,6 +16,7 @@ kernels:
     dtypes: [bool, numbers, float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, float8_e8m0]
     takes: [strided, broadcast]
   - {<<: *common, ops: [cat, gather], takes: [strided, broadcast, empty]}
+  - {<<: *common, ops: [iota], dtypes: [int32, int64, float32, float64]}
   - {<<: *common, ops: [argwhere], takes: [empty]}
   - {<<: *common, ops: [reduce], takes: [strided, broadcast, empty], functions: *functions}
   - {<<: *common, ops: [arg_reduce, stable_sort], dtypes: [bool, reals], takes: [strided, broadcast]}

@@ -113,6 +113,7 @@ void add_platform(Kernels& kernels, const char* name, int32_t dlpack_type,
   kernels.add(table);
 
   kernels.add<Planned<plan_full>>("full");
+  kernels.add<Planned<plan_iota>>("iota");
   kernels.add<Planned<plan_map>>("map");
   kernels.add<Planned<plan_copy>>("copy");
   kernels.add<Planned<plan_cat>>("cat");

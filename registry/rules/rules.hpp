@@ -12,7 +12,7 @@ using Rule = void(const Schema& op, Values args, Inference& inference);
 using View = Layout(Values args);
 
 // elementwise.cpp. Plugins' own ops may name the first two.
-Rule same_as_input, elementwise, map, full;
+Rule same_as_input, elementwise, map, full, iota, require_all;
 /// Sets the first output's shape and layout to those that the operands broadcast to.
 Rule broadcast_operands;
 

@@ -19,7 +19,7 @@ struct Spelling {
 };
 
 // In the order of od_parameter_type.
-constexpr std::array<Spelling, OD_PARAM_GRAPH + 1> kSpellings{{
+constexpr std::array<Spelling, OD_PARAM_ANY + 1> kSpellings{{
     {"Tensor", "Tensor", "tensor_of", true},
     {"Operands", "std::vector<Tensor>", "tensors_of", true},
     {"Operand", "Operand", "", true},
@@ -37,11 +37,28 @@ constexpr std::array<Spelling, OD_PARAM_GRAPH + 1> kSpellings{{
     {"std::string_view", "std::string_view", "string_of", false},
     {"Argument", "Argument", "instructions_of", true},
     {"Argument", "Argument", "", true},
+    {"Any", "Any", "", true},
+}};
+constexpr Spelling kOneOrMany{"OneOrMany", "TensorOrList", "", true};
+
+// For a caller and for a composite, in the order of ResultType.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kResultTypes{{
+    {"Tensor", "Tensor"},
+    {"std::vector<Tensor>", "std::vector<Tensor>"},
+    {"int64_t", "Scalar"},
+    {"bool", "Scalar"},
+    {"ShapeValue", "ShapeValue"},
+    {"Value", "Scalar"},
+    {"std::vector<Tensor>", "TensorOrList"},
+    {"Tensor", "Tensor"},
 }};
 
-// In the order of ResultType.
-constexpr std::array<std::string_view, 6> kResultTypes{"Tensor", "std::vector<Tensor>", "int64_t",
-                                                       "bool",   "ShapeValue",          "Tensor"};
+const Spelling& spelling_of(const Parameter& parameter) {
+  return parameter.or_one ? kOneOrMany : kSpellings[parameter.type];
+}
+
+/// Some of the catalog's parameters are in capitals, which C++ keeps for types.
+std::string cpp_name(const Parameter& parameter) { return lower_case(parameter.name); }
 
 std::string spell(std::string_view pattern, const Parameter& parameter) {
   return fmt::format(fmt::runtime(pattern), parameter.enum_name);
@@ -51,7 +68,7 @@ std::string declare(const std::string& type, const Parameter& parameter) {
   const bool is_small = (parameter.type >= OD_PARAM_BOOL && parameter.type <= OD_PARAM_FLOAT) ||
                         type == "int64_t" || type == "std::optional<int64_t>" ||
                         (parameter.type >= OD_PARAM_DTYPE && parameter.type <= OD_PARAM_STRING);
-  return fmt::format(fmt::runtime(is_small ? "{} {}" : "const {}& {}"), type, parameter.name);
+  return fmt::format(fmt::runtime(is_small ? "{} {}" : "const {}& {}"), type, cpp_name(parameter));
 }
 
 std::string literal(const Parameter& parameter, const od_value& value) {
@@ -77,7 +94,7 @@ std::string literal(const Parameter& parameter, const od_value& value) {
 }
 
 std::string caller_parameter(const Parameter& parameter) {
-  const Spelling& spelling = kSpellings[parameter.type];
+  const Spelling& spelling = spelling_of(parameter);
   const std::string type = spell(spelling.caller, parameter);
   const std::string declaration =
       declare(parameter.takes_none() && !spelling.has_none ? "std::optional<" + type + ">" : type,
@@ -94,17 +111,17 @@ bool needs_optional(const Parameter& parameter) {
 }
 
 std::string composite_parameter(const Parameter& parameter) {
-  const std::string type = spell(kSpellings[parameter.type].composite, parameter);
+  const std::string type = spell(spelling_of(parameter).composite, parameter);
   return declare(needs_optional(parameter) ? "std::optional<" + type + ">" : type, parameter);
 }
 
 std::string accessor(const Parameter& parameter, size_t position) {
-  std::string reader = spell(kSpellings[parameter.type].reader, parameter);
+  std::string reader = spell(spelling_of(parameter).reader, parameter);
   if (needs_optional(parameter) && reader.starts_with("plain")) {
     reader.replace(0, reader.find('_'), "optional");
   }
-  return fmt::format("  auto {}() const {{ return {}(values_[{}]); }}\n", parameter.name, reader,
-                     position);
+  return fmt::format("  auto {}() const {{ return {}(values_[{}]); }}\n", cpp_name(parameter),
+                     reader, position);
 }
 
 template <class Range, class Convert>
@@ -112,14 +129,18 @@ std::string joined(const Range& range, Convert convert) {
   return fmt::format("{}", fmt::join(range | std::views::transform(convert), ", "));
 }
 
-std::string result_types(const Schema& op) {
-  return joined(op.results, [](const Result& result) {
-    return kResultTypes[static_cast<size_t>(result.type)];
+enum class Side : uint8_t { caller, composite };
+
+std::string result_types(const Schema& op, Side side) {
+  return joined(op.results, [&](const Result& result) {
+    const auto& [caller, composite] = kResultTypes[static_cast<size_t>(result.type)];
+    return side == Side::caller ? caller : composite;
   });
 }
 
-std::string return_type(const Schema& op) {
-  return op.results.size() == 1 ? result_types(op) : "std::tuple<" + result_types(op) + ">";
+std::string return_type(const Schema& op, Side side) {
+  const std::string types = result_types(op, side);
+  return op.results.size() == 1 ? types : "std::tuple<" + types + ">";
 }
 
 std::string comment(const Schema& op) {
@@ -147,9 +168,9 @@ std::string within(std::string_view space, const std::string& body) {
   return fmt::format("namespace {0} {{\n\n{1}}}  // namespace {0}\n", space, body);
 }
 
-std::string header(std::string_view include, const std::string& body) {
+std::string header(const std::vector<std::string_view>& includes, const std::string& body) {
   return fmt::format("// Generated by opgen from op-yaml/.\n#pragma once\n\n#include \"{}\"\n\n{}",
-                     include, within("opdock", body));
+                     fmt::join(includes, "\"\n#include \""), within("opdock", body));
 }
 
 /// The enums that some ops take. Each is guarded, since several headers may define it.
@@ -190,7 +211,7 @@ std::string args_header(const Specs& specs, std::string_view family) {
   for (const auto& op : ops) {
     classes += args_class(*op);
   }
-  return header("opdock/value.hpp", enums(ops) + within("args", classes));
+  return header({"opdock/value.hpp"}, enums(ops) + within("args", classes));
 }
 
 std::string ops_header(const Specs& specs) {
@@ -200,10 +221,11 @@ std::string ops_header(const Specs& specs) {
     body += fmt::format(
         "{}inline {} {}({}) {{\n  static const od_op* const kOp = detail::builtin_op(\"{}\");\n"
         "  return detail::invoke<{}>(kOp{}{});\n}}\n\n",
-        comment(*op), return_type(*op), op->name, joined(parameters, caller_parameter), op->name,
-        result_types(*op), parameters.empty() ? "" : ", ", joined(parameters, &Parameter::name));
+        comment(*op), return_type(*op, Side::caller), op->name,
+        joined(parameters, caller_parameter), op->name, result_types(*op, Side::caller),
+        parameters.empty() ? "" : ", ", joined(parameters, cpp_name));
   }
-  return header("opdock/call.hpp", enums(specs) + within("ops", body));
+  return header({"opdock/call.hpp"}, enums(specs) + within("ops", body));
 }
 
 std::string composites_header(const Specs& specs) {
@@ -211,14 +233,15 @@ std::string composites_header(const Specs& specs) {
   std::string definitions;
   for (const auto& op : specs) {
     if (op->kind == OD_KIND_COMPOSITE) {
-      declarations += fmt::format("{} {}({});\n", return_type(*op), op->name,
+      declarations += fmt::format("{} {}({});\n", return_type(*op, Side::composite), op->name,
                                   joined(op->args, composite_parameter));
       definitions += fmt::format("  kernels.define(\"{0}\", {0});\n", op->name);
     }
   }
   declarations += fmt::format(
       "\ntemplate <class Kernels>\nvoid define_all(Kernels& kernels) {{\n{}}}\n\n", definitions);
-  return header("opdock/operators.hpp", within("composites", declarations));
+  return header({"opdock/operators.hpp", "opdock/plugin/composite.hpp"},
+                within("composites", declarations));
 }
 
 }  // namespace opdock::opgen

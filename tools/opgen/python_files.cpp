@@ -10,7 +10,7 @@ namespace opdock::opgen {
 namespace {
 
 // In the order of od_parameter_type.
-constexpr std::array<std::string_view, OD_PARAM_GRAPH + 1> kAnnotations{
+constexpr std::array<std::string_view, OD_PARAM_ANY + 1> kAnnotations{
     "Tensor",
     "Sequence[Tensor]",
     "Tensor | complex",
@@ -27,17 +27,19 @@ constexpr std::array<std::string_view, OD_PARAM_GRAPH + 1> kAnnotations{
     "",
     "str",
     "object",
-    "object"};
+    "object",
+    "Any"};
 
 // In the order of ResultType.
-constexpr std::array<std::string_view, 6> kResultAnnotations{
-    "Tensor", "tuple[Tensor, ...]", "int", "bool", "tuple[Any, ...]", "Tensor"};
+constexpr std::array<std::string_view, 8> kResultAnnotations{
+    "Tensor", "tuple[Tensor, ...]", "int", "bool", "tuple[Any, ...]", "Any", "Any", "Tensor"};
 
 std::string annotation(const Parameter& parameter) {
   const std::string type = parameter.type == OD_PARAM_ENUM
                                ? fmt::format("Literal['{}']", fmt::join(parameter.choices, "', '"))
                                : std::string(kAnnotations[parameter.type]);
-  return parameter.takes_none() ? type + " | None" : type;
+  return fmt::format("{}{}{}", type, parameter.or_one || parameter.variadic ? " | Tensor" : "",
+                     parameter.takes_none() ? " | None" : "");
 }
 
 std::string result_annotation(const Schema& op) {
@@ -77,14 +79,15 @@ std::string literal(const Parameter& parameter, const od_value& value) {
 std::string signature(const Schema& op, bool annotated) {
   std::vector<std::string> parts;
   for (const Parameter& parameter : public_parameters(op)) {
-    if (parameter.keyword_only && std::ranges::count(parts, "*") == 0) {
+    const auto is_starred = [](const std::string& part) { return part.starts_with('*'); };
+    if (parameter.keyword_only && std::ranges::none_of(parts, is_starred)) {
       parts.emplace_back("*");
     }
     std::string part = annotated ? parameter.name + ": " + annotation(parameter) : parameter.name;
     if (parameter.default_value) {
       part += (annotated ? " = " : "=") + literal(parameter, *parameter.default_value);
     }
-    parts.push_back(std::move(part));
+    parts.push_back((parameter.variadic ? "*" : "") + part);
   }
   return fmt::format("{}({})", op.name, fmt::join(parts, ", "));
 }

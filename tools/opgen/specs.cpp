@@ -34,7 +34,32 @@ void check_formula(const Specs& specs, const Schema& op, const Expression& expre
   }
 }
 
+/// Each name on our side of a mapping must be a parameter.
+void check_counterpart(const Schema& op, const Document& counterpart) {
+  counterpart.allow_keys({"name", "args", "lacks", "extra", "defaults", "order", "differs"});
+  counterpart.at("name").string();
+  const auto check_name = [&](const Document& node, const std::string& name) {
+    if (!op.find_parameter(name)) {
+      node.reject(op.name, " has no parameter \"", name, "\"");
+    }
+  };
+  for (const Document& node : counterpart.items_at("extra")) {
+    check_name(node, node.string());
+  }
+  for (const char* key : {"args", "defaults"}) {
+    if (const Document* mapping = counterpart.find(key)) {
+      std::ranges::for_each(mapping->children,
+                            [&](const Document& node) { check_name(node, node.key); });
+    }
+  }
+}
+
 void check(const Specs& specs, const Schema& op) {
+  if (const Document* elsewhere = op.source.find("elsewhere")) {
+    elsewhere->allow_keys({"torch", "tensorflow", "onnx"});
+    std::ranges::for_each(elsewhere->children,
+                          [&](const Document& each) { check_counterpart(op, each); });
+  }
   if (find(specs, op.name) != &op) {
     op.source.reject(op.name, " is declared twice");
   }

@@ -129,6 +129,28 @@ class Operands : public List {
   Operands(const std::vector<Tensor>& items) : Operands(std::span(items)) {}
 };
 
+/// One tensor, or a list of them.
+class OneOrMany : public Operands {
+ public:
+  using Operands::Operands;
+  OneOrMany(const Tensor& tensor) : Operands(to_value(tensor)) {}
+};
+
+/// A number, a string, a list of those, a list of such lists, or none.
+class Any : public List {
+ public:
+  using List::List;
+  template <Number T>
+  Any(T number) : List(to_value(number)) {}
+  Any(const char* string) : List(to_value(std::string_view(string))) {}
+  Any(std::initializer_list<Any> items)
+      : List(items, [](const Any& item) { return item.value(); }) {}
+
+  template <std::ranges::sized_range Range>
+    requires Number<std::ranges::range_value_t<Range>>
+  Any(const Range& items) : List(items, [](auto item) { return to_value(item); }) {}
+};
+
 inline od_value to_value(const Argument& argument) { return argument.value(); }
 inline od_value to_value(const List& list) { return list.value(); }
 

@@ -84,7 +84,7 @@ T take(const od_value& result) {
   } else if constexpr (std::is_same_v<T, std::vector<Tensor>>) {
     const Value list(result);
     std::vector<Tensor> tensors;
-    for (const od_value& item : items_of(result)) {
+    for (const od_value& item : is_tensor(result) ? std::span(&result, 1) : items_of(result)) {
       tensors.push_back(Tensor::retain(item.as.tensor));
     }
     return tensors;

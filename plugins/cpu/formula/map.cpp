@@ -2,8 +2,8 @@
 #include <hwy/cache_control.h>
 
 #include "opdock/args/primitives/elementwise.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/formula/tile_program.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"
 
 namespace opdock::cpu {

@@ -1,6 +1,6 @@
 // The kernel of `matmul`.
 #include "opdock/args/math/matmul.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/linear/methods.hpp"
 
 namespace opdock::cpu {

@@ -2,8 +2,8 @@
 #include <bit>
 #include <numeric>
 
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/formula/program.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/ranges.hpp"
 
 namespace opdock::cpu {

@@ -1,6 +1,6 @@
 // The kernels of `copy` and `cat`.
 #include "opdock/args/tensor/joining.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/movement/copier.hpp"
 #include "plugins/cpu/ranges.hpp"
 

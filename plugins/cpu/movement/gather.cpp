@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "opdock/args/tensor/indexing.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/movement/copier.hpp"
 #include "plugins/cpu/ranges.hpp"
 

@@ -1,6 +1,6 @@
 // The kernel of `layer_norm`.
 #include "opdock/args/nn/normalization.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/normalization/layer_norm_loops.hpp"
 #include "plugins/cpu/ranges.hpp"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "opdock/args/nn/activation.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/movement/plane.hpp"
 #include "plugins/cpu/normalization/softmax_loops.hpp"
 #include "plugins/cpu/ranges.hpp"

@@ -1,7 +1,7 @@
 // The kernels of `reduce` and `arg_reduce`.
 #include "opdock/args/primitives/reduction.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/reduction/reducer.hpp"
 
 namespace opdock::cpu {

@@ -1,7 +1,7 @@
 // The kernel of `stable_sort`. There is one right answer, so the method may follow the thread
 // count.
 #include "opdock/args/primitives/reduction.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/ranges.hpp"
 #include "plugins/cpu/slices.hpp"
 #include "plugins/cpu/sorting/slice_sorter.hpp"

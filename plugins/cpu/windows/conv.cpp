@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "opdock/args/primitives/windows.hpp"
-#include "plugins/cpu/kernels.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/windows/convolution.hpp"
 
 namespace opdock::cpu {

@@ -3,8 +3,8 @@
 #include <variant>
 
 #include "opdock/args/primitives/windows.hpp"
+#include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
-#include "plugins/cpu/kernels.hpp"
 #include "plugins/cpu/windows/pooling.hpp"
 #include "plugins/cpu/windows/sliding_pool.hpp"
 

@@ -1,4 +1,4 @@
-// The primitives that are one formula for each element: map, full, copy and cat.
+// The primitives that are one formula for each element: map, full, iota, copy and cat.
 #include "opdock/args/primitives/elementwise.hpp"
 #include "device_sources.hpp"
 #include "opdock/args/tensor/joining.hpp"
@@ -68,6 +68,13 @@ Steps plan_map(Setup& setup) {
 Steps plan_full(Setup& setup) {
   const od_value& value = setup.args()[1];
   return {map_into(setup, {{}, {&value}}, setup.output(0).dtype(), {setup.output(0).sizes()})};
+}
+
+Steps plan_iota(Setup& setup) {
+  Program program(setup);
+  program.define("RESULT", program.use(setup.output(0).dtype()));
+  program.tensor("output", setup.output(0), setup.output(0).dtype());
+  return {program.finish_for_each(sources::kIota, setup.output(0).count())};
 }
 
 Steps plan_copy(Setup& setup) { return {copy_into(setup, setup.args()[0], 0)}; }

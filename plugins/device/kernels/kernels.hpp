@@ -6,6 +6,7 @@
 namespace opdock::device {
 
 Steps plan_full(Setup& setup);
+Steps plan_iota(Setup& setup);
 Steps plan_map(Setup& setup);
 Steps plan_copy(Setup& setup);
 Steps plan_cat(Setup& setup);

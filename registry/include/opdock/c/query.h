@@ -34,12 +34,14 @@ OD_ENUM(od_parameter_type) {
   OD_PARAM_STRING = 14,
   OD_PARAM_FORMULA = 15,
   OD_PARAM_GRAPH = 16,
+  OD_PARAM_ANY = 17,  // A number, a string, a list of those, or a list of such lists.
 };
 
 OD_ENUM(od_parameter_flag) {
   OD_PARAMETER_REQUIRED = 1,
   OD_PARAMETER_KEYWORD_ONLY = 2,
   OD_PARAMETER_INTERNAL = 4,  // Set by the core's rewrites, and left out of the op's functions.
+  OD_PARAMETER_VARIADIC = 8,  // A list whose items Python also takes as separate arguments.
 };
 
 typedef struct od_parameter {

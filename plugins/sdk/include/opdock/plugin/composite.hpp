@@ -8,6 +8,16 @@
 
 #include "opdock/call.hpp"
 
+namespace opdock {
+
+/// One tensor or a list, as a composite takes it, and gives it back in the same form.
+struct TensorOrList {
+  std::vector<Tensor> tensors;
+  bool is_list;
+};
+
+}  // namespace opdock
+
 namespace opdock::detail {
 
 inline int64_t known_integer(const od_value& value) {
@@ -33,6 +43,9 @@ T unpack(const od_value& value) {
     T items(items_of(value).size());
     std::ranges::transform(items_of(value), items.begin(), &unpack<typename T::value_type>);
     return items;
+  } else if constexpr (std::is_same_v<T, TensorOrList>) {
+    const bool is_list = value.tag == OD_TAG_LIST;
+    return {unpack<std::vector<Tensor>>(is_list ? value : to_value(std::span(&value, 1))), is_list};
   } else if constexpr (std::is_same_v<T, Dims>) {
     return integers_of(value);
   } else if constexpr (std::is_same_v<T, int64_t>) {
@@ -55,6 +68,13 @@ inline void give(std::vector<Tensor> tensors, od_value* result) {
     give(std::move(tensor), items++);
   }
 }
+
+inline void give(TensorOrList given, od_value* result) {
+  given.is_list ? give(std::move(given.tensors), result)
+                : give(std::move(given.tensors.at(0)), result);
+}
+
+inline void give(const Scalar& number, od_value* result) { *result = number.value(); }
 
 template <class... Results>
 void give(std::tuple<Results...> results, od_value* next) {

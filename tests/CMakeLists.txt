@@ -30,3 +30,21 @@ add_test_plugin(mistyped plain.c)
 
 find_package(dlpack REQUIRED)
 add_subdirectory(plugins/cuda)
+
+# The tests of a plugin over one of NVIDIA's libraries. The other arguments are the sources of
+# stand-ins, which the program exports so that they come before the library's own functions.
+function(add_library_tests name library)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/tests/support/cuda/)
+  add_executable(${name}_tests ${name}_test.cpp ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE opdock simulated_cuda ${library} GTest::gmock_main)
+  target_compile_definitions(${name}_tests PRIVATE OPDOCK_TEST_PLUGINS="${folder}")
+  target_compile_options(${name}_tests PRIVATE -O0)
+  set_target_properties(${name}_tests PROPERTIES
+    ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(${name}_tests composite_plugin cpu_plugin cuda_plugin ${name}_plugin)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 120 ENVIRONMENT OPDOCK_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/opdock)
+endfunction()
+
+add_subdirectory(plugins/cublas)
+add_subdirectory(plugins/cudnn)

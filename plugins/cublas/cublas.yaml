@@ -7,5 +7,5 @@ kernels:
     dtypes: [floats, complex64, complex128]
     priority: 50
     takes: [strided, broadcast]
-    functions: [add, div, maximum]
+    functions: [cast, add, div, maximum]
     may_decline: true

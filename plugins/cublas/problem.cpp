@@ -1,6 +1,6 @@
 #include "plugins/cublas/problem.hpp"
 
-#include "opdock/plugin/product.hpp"
+#include "plugins/cuda/epilogue.hpp"
 
 namespace opdock::cublas {
 namespace {
@@ -73,21 +73,14 @@ void add_addend(const Product& product, int position, Problem& problem) {
 }
 
 void add_epilogue(const args::Matmul& args, const Product& product, Problem& problem) {
-  const auto simple = match_simple_epilogue(args.epilogue(), problem.dtype);
-  if (!simple || (is_complex(problem.dtype) && !args.epilogue().empty())) {
-    decline("cuBLAS has no such epilogue");
-  }
-  // Only the maximum with zero gives the same whether it comes before the rounding or after.
-  if (is_half(problem.dtype) && (simple->divisor != 1 || !simple->addends.empty())) {
-    decline("cuBLAS would not round the product to ", problem.dtype, " before the epilogue");
-  }
+  const SimpleEpilogue simple = cuda::simple_epilogue_of(args.epilogue(), problem.dtype);
   int exponent = 0;
-  if (std::frexp(simple->divisor, &exponent) != 0.5 || std::abs(exponent) > 100) {
+  if (std::frexp(simple.divisor, &exponent) != 0.5 || std::abs(exponent) > 100) {
     decline("the divisor has no exact reciprocal");
   }
-  problem.alpha = 1 / simple->divisor;
-  problem.rectifies = simple->rectifies;
-  for (const int position : simple->addends) {
+  problem.alpha = 1 / simple.divisor;
+  problem.rectifies = simple.rectifies;
+  for (const int position : simple.addends) {
     const TensorView addend = tensor_of(args.epilogue_inputs()[position]);
     if (!addend || addend.dtype() != problem.dtype) {
       decline("an addend is not a ", problem.dtype, " tensor");

@@ -1,6 +1,6 @@
 // The kernel of `conv`. cuDNN's compiled fusion is max(convolution + addend + bias, 0).
 #include "opdock/args/primitives/windows.hpp"
-#include "opdock/plugin/product.hpp"
+#include "plugins/cuda/epilogue.hpp"
 #include "plugins/cudnn/kernels.hpp"
 #include "plugins/cudnn/plan.hpp"
 
@@ -24,9 +24,6 @@ struct Step {
 };
 
 void check_addend(const args::Conv& args, TensorView output) {
-  if (is_half(output.dtype())) {
-    decline("cuDNN would not round the convolution to ", output.dtype(), " before the epilogue");
-  }
   const TensorView addend = tensor_of(args.epilogue_inputs()[0]);
   if (!addend || addend.sizes() != output.sizes() ||
       !same_layout(output.sizes(), addend.strides(), output.strides())) {
@@ -37,9 +34,9 @@ void check_addend(const args::Conv& args, TensorView output) {
 std::vector<Step> steps_of(const Setup& setup, Graph& graph, bool channels_last) {
   const args::Conv args(setup.args());
   const TensorView output = setup.output(0);
-  const auto simple = match_simple_epilogue(args.epilogue(), graph.dtype());
-  if (!simple || simple->divisor != 1 || simple->addends.size() > 1 ||
-      simple->addends.size() != args.epilogue_inputs().size()) {
+  const SimpleEpilogue simple = cuda::simple_epilogue_of(args.epilogue(), graph.dtype());
+  if (simple.divisor != 1 || simple.addends.size() > 1 ||
+      simple.addends.size() != args.epilogue_inputs().size()) {
     decline("cuDNN has no such epilogue");
   }
   graph.is_optional = !args.epilogue().empty();
@@ -47,7 +44,7 @@ std::vector<Step> steps_of(const Setup& setup, Graph& graph, bool channels_last)
     decline("cuDNN's compiled fusions all have a bias");
   }
   std::vector<Step> steps;
-  if (!simple->addends.empty()) {
+  if (!simple.addends.empty()) {
     check_addend(args, output);
     steps.push_back(
         {CUDNN_POINTWISE_ADD, &graph.operand(kAddend, images_of(output, channels_last))});
@@ -60,7 +57,7 @@ std::vector<Step> steps_of(const Setup& setup, Graph& graph, bool channels_last)
     sizes[1] = output.size(1);
     steps.push_back({CUDNN_POINTWISE_ADD, &graph.operand(kBias, images_of(sizes, channels_last))});
   }
-  if (simple->rectifies) {
+  if (simple.rectifies) {
     steps.push_back({CUDNN_POINTWISE_RELU_FWD});
   }
   return steps;

@@ -11,7 +11,7 @@ kernels:
   - <<: *common
     ops: [conv]
     takes: [strided, broadcast]
-    functions: [add, maximum]
+    functions: [cast, add, maximum]
     prefers: channels_last
   - <<: *common
     ops: [pool]

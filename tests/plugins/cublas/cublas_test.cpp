@@ -103,6 +103,14 @@ TEST_F(Cublas, BiasResidualScaleAndReluAreFused) {
               ElementsAre("matmul+add+relu cublas"));
 }
 
+TEST_F(Cublas, ReluAloneIsFusedInHalfTypesToo) {
+  const auto rectified = [](const Tensors& x) { return ops::relu(multiply(x)); };
+  for (const DType dtype : {float16, bfloat16}) {
+    EXPECT_THAT(library_steps(rectified, {{.sizes = {3, 4}, .has_nan = true}, {{4, 5}}}, dtype),
+                ElementsAre("matmul+relu cublas"));
+  }
+}
+
 TEST_F(Cublas, AnyOtherEpilogueRunsApart) {
   const std::vector<Operand> layer{{{3, 4}}, {{4, 5}}, {{5}}};
   const auto alone = ElementsAre("matmul cublas");

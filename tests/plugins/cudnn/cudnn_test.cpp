@@ -86,7 +86,9 @@ TEST_F(Cudnn, TensorCoresServeHalfTypesAndNotFloat32) {
 }
 
 TEST_F(Cudnn, AResidualAndReluAreFused) {
-  EXPECT_THAT(library_steps(rectified, kLayer), ElementsAre("conv+relu cudnn"));
+  for (const DType dtype : kFloats) {
+    EXPECT_THAT(library_steps(rectified, kLayer, dtype), ElementsAre("conv+relu cudnn"));
+  }
   const auto block = [](const Tensors& x) {
     const Tensor first = convolve(x);
     return as_pixels(ops::relu(convolve({first, x[1], x[2]}) + first));

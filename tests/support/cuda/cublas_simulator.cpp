@@ -177,7 +177,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
     return attribute<T>(cublasLtMatmulPreferenceGetAttribute, preference,
                         static_cast<cublasLtMatmulPreferenceAttributes_t>(name));
   };
-  const auto bias = attribute<uintptr_t>(operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER) | 256;
+  const auto bias = attribute<uintptr_t>(operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER);
   Algorithm algorithm{
       .alignment = bias & -bias,
       .workspace_bytes = std::min(get(0UL, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES), 1000UL),
@@ -185,8 +185,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
                              ~uint64_t{CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE}};
   for (int operand = 0; operand < 4; ++operand) {
     const uint64_t promised = get(0U, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES + operand);
-    algorithm.alignment = operand == 0 ? std::min(promised, algorithm.alignment)
-                                       : std::max(promised, algorithm.alignment);
+    algorithm.alignment = std::max(promised, algorithm.alignment);
   }
   results[0] = {};
   results[0].algo = std::bit_cast<cublasLtMatmulAlgo_t>(algorithm);

@@ -34,7 +34,7 @@ def cli():
     def run(*arguments, status=0, **options):
         command = [BUILD / "bin/opdock", *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-        assert done.returncode == status, done.stderr
+        assert done.returncode == status, done.stderr or done.stdout
         return done
 
     return run

@@ -71,8 +71,8 @@ void add_plugin_check(CLI::App& app, conformance::Options& options, int& status)
   command
       .add_option("--case", options.only_case, "Only the case of this number, as a failure shows")
       ->check(CLI::PositiveNumber);
-  command.add_option("--jobs", options.jobs, "Worker processes; by default one for each processor")
-      ->check(CLI::Range(1, 1024));
+  command.add_option("--jobs", options.jobs, "Worker processes, or 0 to work in this one")
+      ->check(CLI::Range(0, 1024));
   command.add_flag("--quick", options.quick, "A thin sample of the cases");
   command.add_flag("--no-compare", options.no_compare, "Run the cases and judge no values");
   command.callback([&] {

@@ -90,9 +90,9 @@ bool check_plugin(const conformance::Options& options) {
   const auto work = [&](size_t index, Tally& tally) {
     (checker ? *checker : checker.emplace(subject, options)).check(kernels[index], tally);
   };
-  const int jobs = options.jobs > 0 ? options.jobs : processor_count();
   // One case runs in this process, where a debugger finds it.
-  conformance::run_in_workers(kernels.size(), options.only_case ? 0 : jobs, work,
+  const int jobs = options.jobs.value_or(options.only_case ? 0 : processor_count());
+  conformance::run_in_workers(kernels.size(), jobs, work,
                               [&](size_t index, const Tally& tally) { summary.add(index, tally); });
   return summary.finish(subject.manifest().name, !options.no_compare);
 }

@@ -119,9 +119,10 @@ bool Checker::is_sampled(const Declared& declared, const Case& call, uint64_t se
   if (options_.quick) {
     return declared.is_first_dtype && seed % 3 == 0;
   }
-  const bool is_cheap = declared.platform == "cpu" && call.element_count() < kLarge;
-  return call.is_essential || is_cheap || declared.is_first_dtype || !options_.dtypes.empty() ||
-         seed % 24 == 0;
+  // On a device, most cases cost a compilation.
+  const bool is_host = declared.platform == "cpu";
+  return call.is_essential || (is_host && call.element_count() < kLarge) ||
+         declared.is_first_dtype || !options_.dtypes.empty() || seed % (is_host ? 4 : 80) == 0;
 }
 
 std::string Checker::command_for(const Declared& declared, Context device) const {

@@ -15,7 +15,7 @@ struct Options {
   std::string device;
   std::optional<size_t> only_case;
   uint64_t seed = 0;
-  int jobs = 0;  // One for each processor.
+  std::optional<int> jobs;
   bool quick = false;
   bool no_compare = false;
 };

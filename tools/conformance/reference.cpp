@@ -45,6 +45,34 @@ od_value widen_leaf(const od_value& leaf, ValueArena& arena) {
   return arena.formula(code);
 }
 
+/// Runs an epilogue or a prologue as a `map` of its own, since not every kernel of the reference
+/// takes one.
+Outputs call_unfused(Context context, const Schema& op, std::span<od_value> args,
+                     ValueArena& arena) {
+  const auto take = [&](std::string_view parameter) {
+    const std::optional<size_t> position = op.find_parameter(parameter);
+    if (!position || args[*position].tag != OD_TAG_FORMULA) {
+      return std::array{kNone, kNone};
+    }
+    return std::array{std::exchange(args[*position], kDefault),
+                      std::exchange(args[*position + 1], kDefault)};
+  };
+  const auto evaluate = [&](const std::array<od_value, 2>& fused, const od_value& first) {
+    std::vector<od_value> inputs{first};
+    std::ranges::copy(items_of(fused[1]), std::back_inserter(inputs));
+    return call_op(context, "map", std::array{fused[0], arena.list(inputs)});
+  };
+  const auto prologue = take("prologue");
+  const auto epilogue = take("epilogue");
+  Outputs prepared;
+  if (!is_none(prologue[0])) {
+    prepared = evaluate(prologue, args[0]);
+    args[0] = to_value(prepared[0]);
+  }
+  const Outputs outputs = call_op(context, op.name, args);
+  return is_none(epilogue[0]) ? outputs : evaluate(epilogue, to_value(outputs[0]));
+}
+
 }  // namespace
 
 std::vector<Array> Reference::results(const Case& call, const std::vector<Array>& data) const {
@@ -77,14 +105,15 @@ std::vector<Array> Reference::run(const Case& call, std::vector<Array> data, boo
     tensors.push_back(borrow(array, context_.device("cpu")).to(context_));
   }
   ValueArena arena;
-  Values args = arena.copy(call.bind(tensors, arena), [&](const od_value& leaf) {
+  const std::span<od_value> args = arena.copy(call.bind(tensors, arena), [&](const od_value& leaf) {
     return widen ? widen_leaf(leaf, arena) : leaf;
   });
-  if (as_map_) {
-    args = build_formula(*call.op, canonicalize(*call.op, args, arena, Knowledge::complete))
-               .map_args(arena);
-  }
-  const Outputs outputs = call_op(context_, as_map_ ? "map" : call.op->name, args);
+  const Schema& op = *call.op;
+  const auto instructions = [&] {
+    return build_formula(op, canonicalize(op, args, arena, Knowledge::complete)).map_args(arena);
+  };
+  const Outputs outputs =
+      as_map_ ? call_op(context_, "map", instructions()) : call_unfused(context_, op, args, arena);
   context_.synchronize();
   return {outputs.begin(), outputs.end()};
 }

@@ -74,20 +74,32 @@ class Trial {
     return plugin == bench_.plugin && op.substr(0, op.find(' ')) == op_.name;
   }
 
-  std::vector<Array> run_eagerly() {
+  /// Whether dispatch gives an eager call to the kernel.
+  bool explain() {
+    bool is_chosen = false;
     const auto note = [&](const od_candidate& candidate) {
       if (is_the_kernel(candidate.plugin, candidate.op) &&
           candidate.platform == bench_.declared.platform) {
-        is_chosen_ = is_chosen_ || candidate.chosen != 0;
+        is_chosen = is_chosen || candidate.chosen != 0;
         refusal_ = candidate.reason;
       }
     };
-    cli::visit<od_candidate>(note, api().explain, bench_.device.get(),
-                             Op(op_.name, bench_.device).get(), args_.data(), args_.size());
-    if (!is_chosen_) {
-      return {};
+    try {
+      cli::visit<od_candidate>(note, api().explain, bench_.device.get(),
+                               Op(op_.name, bench_.device).get(), args_.data(), args_.size());
+    } catch (const Error& error) {
+      // A call that the kernel refuses need not have anywhere else to go.
+      if (error.code() != OD_UNSUPPORTED || is_chosen || refusal_.empty()) {
+        throw;
+      }
     }
-    return collect(call_op(bench_.device, op_.name, args_, make_targets()));
+    return is_chosen;
+  }
+
+  std::vector<Array> run_eagerly() {
+    is_chosen_ = explain();
+    return is_chosen_ ? collect(call_op(bench_.device, op_.name, args_, make_targets()))
+                      : std::vector<Array>();
   }
 
   /// Only a model shows a kernel that an operand is constant.
@@ -108,9 +120,17 @@ class Trial {
     for (const Tensor& output : call_op(graph.root(), op_.name, call_.bind(symbols, arena_))) {
       graph.output(text("y", count++), output);
     }
-    return collect(Model(graph, bench_.device).run(given, [&](const od_step_timing& step) {
-      is_chosen_ = is_chosen_ || is_the_kernel(step.plugin, step.op);
-    }));
+    try {
+      return collect(Model(graph, bench_.device).run(given, [&](const od_step_timing& step) {
+        is_chosen_ = is_chosen_ || is_the_kernel(step.plugin, step.op);
+      }));
+    } catch (const Error&) {
+      is_chosen_ = is_chosen_ || explain();
+      if (is_chosen_) {
+        throw;
+      }
+      return {};
+    }
   }
 
   std::vector<Array> collect(const Outputs& outputs) const {

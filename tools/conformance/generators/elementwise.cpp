@@ -81,7 +81,7 @@ void add_layouts(Suite& suite, const Schema& op) {
   for (const int64_t count : {1, 2, 3, 7, 16, 33, 255, 1025}) {
     suite.add_essential(binary({count}, suite.tensor({count})));
   }
-  suite.add_essential(binary({5, 37}, suite.tensor({37})));
+  suite.add(binary({5, 37}, suite.tensor({37})));
   for (const Dims& sizes : {Dims{}, Dims{3, 0}, Dims{300'007}}) {
     suite.add(binary(sizes, suite.tensor(sizes)));
   }

@@ -20,6 +20,17 @@ Case with_constant_weights(Case call) {
   return call;
 }
 
+/// Some libraries have fast kernels for no other layout, and decline the rest.
+Case with_channels_last(Case call) {
+  const int rank = call.operands()[0]->sizes.size();
+  for (Operand* operand : call.operands()) {
+    if (operand->sizes.size() == rank) {
+      operand->arrangement = Arrangement::channels_last;
+    }
+  }
+  return call;
+}
+
 Case with_first(Case call, Fill fill) {
   call.operands()[0]->fill = fill;
   return call;
@@ -30,7 +41,7 @@ void add_epilogues(Suite& suite, const Case& call, const Dims& result, const Dim
   for (const Chain& chain : usual_chains(suite.tensor(result), bias)) {
     const Case fused = chain.fused_into(with_first(call, Fill::nans), "epilogue");
     suite.add(fused);
-    suite.add(with_constant_weights(fused));
+    suite.add(with_constant_weights(result.size() > 2 ? with_channels_last(fused) : fused));
   }
 }
 
@@ -98,6 +109,7 @@ void generate_conv(Suite& suite) {
   for (const Case& call : {odd, round, with_first(odd, Fill::special),
                            with_first(round, Fill::special), round.filled(Fill::positive)}) {
     suite.add_essential(call);
+    suite.add_essential(with_constant_weights(with_channels_last(call)));
   }
   const std::vector<Convolution> shapes{
       {{1, 1, 1, 1}, {1, 1, 1, 1}},
@@ -116,11 +128,11 @@ void generate_conv(Suite& suite) {
       {{2, 0, 5, 5}, {4, 0, 3, 3}}};
   for (const Convolution& shape : shapes) {
     const Case call = convolve(suite, shape);
-    suite.add(call);
-    Case in_model = with_constant_weights(with_first(with_bias(call), Fill::nans));
-    suite.add(in_model);
-    in_model.operands()[0]->arrangement = Arrangement::channels_last;
-    suite.add(in_model);
+    const Case in_model = with_constant_weights(with_first(with_bias(call), Fill::nans));
+    for (const Case& each : {call, in_model}) {
+      suite.add(each);
+      suite.add(with_channels_last(each));
+    }
   }
   suite.add_arrangements(with_bias(odd));
   suite.add_arrangements(round);

@@ -16,9 +16,10 @@ Outputs call_op(Context context, const char* op, Values args, std::span<const Te
   for (size_t index = 0; index < found->result_count; ++index) {
     const Value owner(index < targets.size() && targets[index] ? kNone : results.at(index));
     for_each_leaf({&results.at(index), 1}, [&](const od_value& leaf) {
-      if (!is_none(leaf)) {
-        outputs.push_back(is_tensor(leaf) ? Tensor::retain(leaf.as.tensor)
-                                          : Tensor::from({leaf.as.integer}));
+      if (is_tensor(leaf)) {
+        outputs.push_back(Tensor::retain(leaf.as.tensor));
+      } else if (is_scalar(leaf)) {
+        outputs.push_back(Tensor::from({real_of(leaf)}));
       }
     });
   }

@@ -7,7 +7,7 @@
 
 namespace opdock::conformance {
 
-/// The tensors among a call's results, in order. An integer or a bool becomes one too.
+/// The tensors among a call's results, in order. A number becomes one too.
 using Outputs = std::vector<Tensor>;
 
 /// `targets` has a tensor or a null for each of the first results. Every call starts from one
@@ -17,9 +17,11 @@ Outputs call_op(Context context, const char* op, Values args, std::span<const Te
 /// Placeholders for the results. It throws if the op does not take the arguments.
 std::vector<Value> infer_op(Context context, const char* op, Values args);
 
-/// Whether an error is about an operand's values, which a device reports when it next synchronises.
+/// Whether an error from a call whose arguments suit its op is about their values. A device reports
+/// it when it next synchronises.
 inline bool is_about_data(const Error& error) {
-  return error.code() == OD_OUT_OF_RANGE || error.code() == OD_DIVISION_BY_ZERO;
+  return error.code() == OD_OUT_OF_RANGE || error.code() == OD_DIVISION_BY_ZERO ||
+         error.code() == OD_INVALID_ARGUMENT;
 }
 
 }  // namespace opdock::conformance

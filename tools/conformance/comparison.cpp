@@ -90,7 +90,7 @@ class Judge {
     }
     const double terms = std::abs(magnitude_->number(index));
     const double underflow = tolerance_.half_roundings * stored_.spacing(0);
-    return std::isfinite(terms) ? ((per_size + of_halves) * terms) + underflow : per_size * size;
+    return ((per_size + of_halves) * terms) + underflow;
   }
 
   bool accepts_real(double actual, double expected, double slack) const {

@@ -135,7 +135,7 @@ class Source {
       return between(operand_.low, operand_.high);
     }
     if (operand_.dtype == bool_ || operand_.fill == Fill::ties) {
-      return between(0, 3);
+      return operand_.fill == Fill::positive ? 1 : between(0, 3);
     }
     if (has_edges() || operand_.fill == Fill::large) {
       return static_cast<int64_t>(random_()) >> between(0, 60);

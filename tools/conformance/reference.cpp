@@ -24,7 +24,10 @@ std::vector<Array> in_widest(const std::vector<Array>& data, bool as_magnitudes)
     }
     Array& wide = arrays.emplace_back(widest(array.dtype()), array.sizes());
     for (int64_t index = 0; index < array.count(); ++index) {
-      wide.set_number(index, as_magnitudes ? std::abs(array.number(index)) : array.number(index));
+      const Number value = array.number(index);
+      // A result that is finite in spite of a NaN or an infinity owes nothing to it.
+      const double size = as_magnitudes ? std::abs(value) : 0;
+      wide.set_number(index, !as_magnitudes ? value : std::isfinite(size) ? size : 0);
     }
   }
   return arrays;

@@ -45,8 +45,11 @@ class Trial {
     }
     const Answer answer =
         answer_of([&] { return call_.has_constants() ? run_as_model() : run_eagerly(); });
+    const auto* raised = std::get_if<Error>(&answer);
     if (!is_chosen_) {
-      return {Outcome::Kind::elsewhere, refusal_};
+      return raised != nullptr ? Outcome{Outcome::Kind::failed,
+                                         text("it could not be prepared: ", raised->what())}
+                               : Outcome{Outcome::Kind::elsewhere, refusal_};
     }
     if (bench_.reference == nullptr) {
       return {Outcome::Kind::passed};
@@ -56,7 +59,9 @@ class Trial {
     if (!fault.empty()) {
       return {Outcome::Kind::failed, fault};
     }
-    return {std::holds_alternative<Error>(answer) ? Outcome::Kind::raised : Outcome::Kind::passed};
+    return raised != nullptr
+               ? Outcome{Outcome::Kind::raised, text("the data was refused: ", raised->what())}
+               : Outcome{Outcome::Kind::passed};
   }
 
  private:

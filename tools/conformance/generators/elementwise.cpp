@@ -36,6 +36,7 @@ void add_functions(Suite& suite) {
     for (const Case& call : function_cases(builtin(name), suite.dtype)) {
       if (const auto chain = chain_of(call); chain && computes(*chain, function, suite.dtype)) {
         Case map = chain->as_map(call.tolerance);
+        map.widens = call.widens;
         map.function = name;
         suite.add_essential(map);
       }
@@ -116,10 +117,16 @@ void add_chains(Suite& suite) {
 }  // namespace
 
 std::vector<Case> function_cases(const Schema& op, DType dtype) {
-  // Complex functions are judged by the size of the result, which a part may be far below.
-  Case call{&op, Argument::List(op.args.size()),
-            is_complex(dtype) ? Tolerance{Tolerance::Kind::general, 64}
-                              : Tolerance{Tolerance::Kind::function, 4}};
+  const od_function function = find_base_function(op.name).value();
+  const bool is_elementary = function < OD_FN_ERFINV;
+  Case call{&op, Argument::List(op.args.size()), {Tolerance::Kind::function, 4}};
+  if (is_complex(dtype) || !is_elementary) {
+    // Near their zeros, and in the smaller part of a complex result, no ULP bound is promised.
+    call.tolerance = {Tolerance::Kind::general, 64};
+  } else if (function == OD_FN_NEXTAFTER) {
+    call.tolerance = {};
+    call.widens = false;
+  }
   for (size_t index = 0; index < op.args.size(); ++index) {
     if (const Parameter& parameter = op.args[index]; parameter.takes_tensors()) {
       const bool is_mask = !parameter.promoted && parameter.one_of;
@@ -135,8 +142,9 @@ std::vector<Case> function_cases(const Schema& op, DType dtype) {
     return copy;
   };
   std::vector<Case> cases{call, filled(Fill::positive, Fill::ordinary)};
-  // C99 gives cpow no special values.
-  if (!is_complex(dtype) || std::string_view(op.name) != "pow") {
+  if (!is_elementary) {
+    cases.push_back(filled(Fill::special, Fill::special));
+  } else if (!is_complex(dtype) || function != OD_FN_POW) {  // C99 gives cpow no special values.
     cases.push_back(filled(Fill::edges, Fill::edges));
   }
   // A zero among integers may be an error, which the case above then checks instead of values.

@@ -162,6 +162,8 @@ class Variations {
       case OD_PARAM_INT:
       case OD_PARAM_INTS:
         append(Dims::range(0, 4));
+        // Without an operand, an integer is likely to be the size of the result.
+        append(start.operands().empty() ? Dims{1031, 70'001} : Dims{});
         break;
       case OD_PARAM_FLOAT:
         values.emplace_back(0.25);

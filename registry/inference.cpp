@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "registry/formula.hpp"
+#include "registry/promotion.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock {
@@ -30,17 +31,20 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"reduce", rules::reduce},
     {"require_all", rules::require_all},
     {"same_as_input", rules::same_as_input},
+    {"scatter_along", rules::scatter_along},
     {"stable_sort", rules::stable_sort},
 });
 
 constexpr auto kViews = std::to_array<Named<rules::View>>({
     {"broadcast_to", rules::broadcast_to},
+    {"diagonal", rules::diagonal},
     {"expand_dims", rules::expand_dims},
     {"index_axis", rules::index_axis},
     {"reshape", rules::reshape},
     {"slice_axis", rules::slice_axis},
     {"squeeze", rules::squeeze},
     {"transpose", rules::transpose},
+    {"view_as_real", rules::view_as_real},
 });
 
 template <class Function, size_t kCount>
@@ -68,7 +72,7 @@ void infer(const Schema& op, Values args, Inference& inference) {
   inference.outputs.assign(op.results.size(), std::nullopt);
   TensorType& first = inference.outputs.front().emplace();
   if (op.kind == OD_KIND_VIEW) {
-    first.dtype = tensor_of(args[0]).dtype();
+    first.dtype = view_dtype(op, tensor_of(args[0]).dtype());
     first.sizes = view_layout(op, args).sizes;
   } else if (op.kind == OD_KIND_FORMULA) {
     first.dtype = build_formula(op, args).dtype();
@@ -78,6 +82,10 @@ void infer(const Schema& op, Values args, Inference& inference) {
     require_ranks(args);
     find(kRules, op.rule)(op, args, inference);
   }
+}
+
+DType view_dtype(const Schema& op, DType input) {
+  return op.rule == "view_as_real" ? real_dtype(input) : input;
 }
 
 Layout view_layout(const Schema& op, Values args) {

@@ -47,6 +47,8 @@ bool has_rule(const Schema& op);
 /// it throws OD_NOT_KNOWN, what it has filled in still holds.
 void infer(const Schema& op, Values args, Inference& inference);
 
+DType view_dtype(const Schema& op, DType input);
+
 /// Applies a view op's rule to canonical arguments.
 Layout view_layout(const Schema& op, Values args);
 

@@ -28,6 +28,15 @@ void run_view(const Schema& op, Values args, od_value* results) {
                    source, byte_shift(source->dtype, layout)));
 }
 
+/// The context for the calls of a definition that runs step by step.
+od_context where_operands_are(const od_context& context, Values args) {
+  od_context own = context;
+  for_each_tensor(args,
+                  [&](od_tensor* operand) { own.device = &device_for(context, {&operand, 1}); });
+  own.stream = own.device == context.device ? context.stream : nullptr;
+  return own;
+}
+
 /// A call that has no plan, or none until its integers have been read from tensors.
 [[gnu::noinline]] void call_unplanned(const od_context& context, const Schema& called, Values args,
                                       od_value* results, Writing writing) {
@@ -42,7 +51,7 @@ void run_view(const Schema& op, Values args, od_value* results) {
   ValueArena arena;
   if (op.kind == OD_KIND_HOST) {
     require(!has_target, "its result cannot be written into a given tensor");
-    require(args.size() == 1 && is_tensor(args[0]), "it takes one tensor");
+
     run_host_op(scope != nullptr ? *scope : context, op, args, results);
     return;
   }
@@ -63,7 +72,7 @@ void run_view(const Schema& op, Values args, od_value* results) {
             "the result's size depends on data, so it cannot be written into a given tensor");
     operand_dtype(op, canonical);
     Results made(op);
-    run_definition(context, op, canonical, made);
+    run_definition(where_operands_are(context, canonical), op, canonical, made);
     made.move_to_empty(results);
   } else {
     try_eager_call(context, op, canonical, results, writing);

@@ -26,7 +26,8 @@ bool is_safe_in_place(const Schema& op, Values args) {
   if (op.kind == OD_KIND_FORMULA) {
     return std::ranges::none_of(build_formula(op, args).code, may_fail);
   }
-  return op.rule == "map" && std::ranges::none_of(instructions_of(args[0]), may_fail);
+  return op.rule == "scatter_along" ||
+         (op.rule == "map" && std::ranges::none_of(instructions_of(args[0]), may_fail));
 }
 
 }  // namespace

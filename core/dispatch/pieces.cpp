@@ -89,7 +89,8 @@ Slot& Dispatcher::view(const Request& request) {
   report(request, nullptr, true,
          layout.needs_copy ? "it is a view of a contiguous copy"
                            : "it is a view, which needs no kernel");
-  return builder_.add_view(layout.needs_copy ? copy(*request.device, source) : source, layout);
+  return builder_.add_view(layout.needs_copy ? copy(*request.device, source) : source, layout,
+                           view_dtype(request.op, source.dtype));
 }
 
 Slot& Dispatcher::copy(const Device& device, Slot& source, Slot* destination) {
@@ -117,7 +118,7 @@ Slot& Dispatcher::fill(const Device& device, const od_value& scalar, const Tenso
 }
 
 Slot& Dispatcher::expand(const Slot& source, const Dims& sizes) {
-  return builder_.add_view(source, {sizes, TensorView(&source).strides_for(sizes)});
+  return builder_.add_view(source, {sizes, TensorView(&source).strides_for(sizes)}, source.dtype);
 }
 
 }  // namespace opdock::core

@@ -37,9 +37,10 @@ Values Lowering::lower(const Schema& called, Values args) {
     if (error.code() != OD_NOT_KNOWN || options_.knowledge == Knowledge::complete) {
       throw;
     }
-    const bool keeps_dtype = called.meaning->kind == OD_KIND_VIEW && is_tensor(args[0]);
-    return unknown_results(*called.meaning, args,
-                           keeps_dtype ? args[0].as.tensor->dtype : OD_NO_DTYPE);
+    const bool is_view = called.meaning->kind == OD_KIND_VIEW && is_tensor(args[0]);
+    return unknown_results(
+        *called.meaning, args,
+        is_view ? view_dtype(*called.meaning, args[0].as.tensor->dtype) : OD_NO_DTYPE);
   }
 }
 
@@ -62,10 +63,12 @@ void Lowering::record(const Schema& op, Values args, od_value* results) {
 }
 
 Values Lowering::lower_canonical(const Schema& op, std::span<od_value> args) {
-  if (op.kind == OD_KIND_HOST && tensor_of(args[0]).count() != kUnknown &&
-      !tensor_of(args[0]).sizes().contains(kUnknown)) {
+  // Only `dyn_shape` is ever a node: the other host ops record the calls that they make.
+  if (op.kind == OD_KIND_HOST &&
+      (op.rule != "dyn_shape" || (tensor_of(args[0]).count() != kUnknown &&
+                                  !tensor_of(args[0]).sizes().contains(kUnknown)))) {
     Results results(op);
-    run_host_op(target_.runtime.cpu().context(), op, args, results.data());
+    run_host_op(context_, op, args, results.data());
     return graph_.keep(results.values());
   }
   if (options_.fold && !op.is_ordered() && all_constant(args)) {

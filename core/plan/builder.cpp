@@ -72,10 +72,10 @@ Slot& PlanBuilder::add_temporary(const Device& device, const TensorType& type, c
       order.size() == sizes.size() ? dense_strides(sizes, order) : contiguous_strides(sizes), 0);
 }
 
-Slot& PlanBuilder::add_view(const Slot& source, const Layout& layout) {
-  byte_count(source.dtype, product(layout.sizes));
-  return add_slot(source.buffer, source.dtype, layout.sizes, layout.strides,
-                  source.shift + byte_shift(source.dtype, layout));
+Slot& PlanBuilder::add_view(const Slot& source, const Layout& layout, DType dtype) {
+  byte_count(dtype, product(layout.sizes));
+  return add_slot(source.buffer, dtype, layout.sizes, layout.strides,
+                  source.shift + byte_shift(dtype, layout));
 }
 
 Slot& PlanBuilder::on_device(const Device& device, Slot& slot) {
@@ -261,8 +261,12 @@ void PlanBuilder::find_hazards() {
       }
       const TensorView read = operand;
       const TensorView written = step->outputs()[0];
-      const bool in_step = step == first && step->works_in_place && slot.shift == 0 &&
-                           read.dtype() == written.dtype() && read.sizes() == written.sizes() &&
+      const bool is_formula =
+          step->works_in_place && Schema::of(*step->call.op).rule != "scatter_along";
+      const bool in_step = step == first && step->works_in_place &&
+                           (is_formula || operand == step->args()[0].as.tensor) &&
+                           slot.shift == 0 && read.dtype() == written.dtype() &&
+                           read.sizes() == written.sizes() &&
                            same_layout(read.sizes(), read.strides(), written.strides());
       plan_->hazards.push_back({slot.buffer.source, in_step});
     });

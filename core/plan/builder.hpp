@@ -22,7 +22,7 @@ class PlanBuilder final : public CallHost {
   /// Dense, with its axes in `order`, or row-major if that is empty. With unknown sizes it is
   /// dynamic.
   Slot& add_temporary(const Device& device, const TensorType& type, const Dims& order = {});
-  Slot& add_view(const Slot& source, const Layout& layout);
+  Slot& add_view(const Slot& source, const Layout& layout, DType dtype);
 
   /// The slot itself if it is on `device`, or else a copy there, which all its users share.
   Slot& on_device(const Device& device, Slot& slot);

@@ -50,7 +50,8 @@ struct Step {
   od_call call{};  // Its tensors are slots.
   KernelState state{};
   bool has_effect = false;
-  bool works_in_place = false;  // Its output may be one of its operands.
+  /// Its output may be an operand: any of a formula's, or else the first.
+  bool works_in_place = false;
   std::string label{};
   std::string plugin{};
   std::vector<std::string_view> origins{};

@@ -80,11 +80,25 @@ Tensor slice(const Tensor& input, int axis, nb::handle object) {
                          parts.step == Py_None ? Int(1) : to_int(parts.step));
 }
 
+/// As in NumPy, a value may have more axes than its place, if the extra ones have size 1.
+Operand with_rank_at_most(const Operand& value, int rank, Tensor& kept) {
+  kept = value.tensor();
+  while (kept && kept.view().rank() > rank && kept.view().size(0) == 1) {
+    kept = ops::index_axis(kept, 0, 0);
+  }
+  return kept ? Operand(kept) : value;
+}
+
+Tensor in_dtype(const Operand& value, DType dtype) {
+  return value.tensor() ? ops::cast(value, dtype) : ops::full({}, Scalar(value.value()), dtype);
+}
+
 /// A key applied to a tensor: the view that its basic items select, and the indices still to
 /// gather.
 class Selection {
  public:
-  Selection(const Tensor& input, std::span<const Item> items) : view_(input) {
+  Selection(const Tensor& input, std::span<const Item> items, bool stores = false)
+      : view_(input), stores_(stores) {
     int used = 0;
     for (const Item& item : items) {
       used += item.axes_used();
@@ -104,22 +118,50 @@ class Selection {
     if (indices_.empty()) {
       return view_;
     }
-    // The gathered axes go first if slices stand between the items that select them.
-    const int64_t place = runs_ > 1 ? 0 : axes_[0];
-    if (indices_.size() == 1 && place == axes_[0]) {
-      return ops::gather(view_, indices_[0], place);
+
+    return ops::gather(merge(gathered_together(), place(), axes_.size()), flat_indices(), place());
+  }
+
+  /// For a selection that was made to store. Where an index repeats, its last value wins.
+  void store(const Operand& value) const {
+    Tensor kept;
+    if (indices_.empty()) {
+      ops::assign(view_, with_rank_at_most(value, view_.rank(), kept));
+      return;
     }
-    Dims order = Dims::range(0, place).append(axes_);
-    for (const int64_t axis : Dims::range(place, view_.rank())) {
-      if (!axes_.contains(axis)) {
-        order.push_back(axis);
-      }
+    const Tensor whole = gathered_together();
+    const Tensor rows = merge(whole, place(), axes_.size());
+    const Tensor indices = flat_indices();
+    Dims sizes = rows.sizes()
+                     .slice(0, place())
+                     .append(indices.sizes())
+                     .append(rows.sizes().from(place() + 1));
+    const Operand given = with_rank_at_most(value, sizes.size(), kept);
+    const Tensor values = ops::broadcast_to(in_dtype(given, view_.dtype()), sizes);
+    sizes = rows.sizes();
+    sizes[place()] = indices.count();
+    const Tensor updates = ops::reshape(values, sizes);
+    if (axes_.size() == 1) {
+      Op("scatter_along")
+          .into(whole, rows, ops::reshape(indices, indices.count()), updates, place());
+    } else {
+      const Tensor updated =
+          ops::scatter_along(rows, ops::reshape(indices, indices.count()), updates, place());
+      ops::assign(whole, ops::reshape(updated, whole.sizes()));
     }
-    return ops::gather(merge(ops::transpose(view_, order), place, axes_.size()), flat_indices(),
-                       place);
   }
 
  private:
+  /// The gathered axes go first if slices stand between the items that select them.
+  int64_t place() const { return runs_ > 1 ? 0 : axes_[0]; }
+
+  Tensor gathered_together() const {
+    if (indices_.size() == 1 && place() == axes_[0]) {
+      return view_;
+    }
+    return ops::movedim(view_, axes_, Dims::range(place(), place() + axes_.size()));
+  }
+
   static Tensor merge(const Tensor& input, int64_t first, int count) {
     if (count <= 1) {
       return count == 1 ? input : ops::expand_dims(input, first);
@@ -186,24 +228,25 @@ class Selection {
       const Tensor sizes = ops::slice_axis(ops::dyn_shape(view_), 0, axis_, axis_ + mask.rank());
       mask = ops::reshape(ops::broadcast_to(mask, sizes), ops::dyn_shape(mask));
     }
+    // Merging the mask's axes may copy, and a store must reach the tensor itself.
+    if (stores_ && covered.size() > 1) {
+      std::ranges::for_each(ops::nonzero(mask, true),
+                            [this](const Tensor& each) { add_indices(each); });
+      return;
+    }
     view_ = merge(view_, axis_, covered.size());
     add_indices(ops::squeeze(ops::argwhere(ops::reshape(mask, -1)), 1));
   }
 
   Tensor flat_indices() const {
-    Tensor flat;
-    for (int index = 0; index < axes_.size(); ++index) {
-      // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
-      const int64_t size = view_.size(axes_[index]);
-      const Tensor positions = Tensor::from(std::views::iota(int64_t{0}, size), {size});
-      const Tensor checked =
-          ops::gather(positions.to(view_.context().device()), indices_[index], 0);
-      flat = flat ? (flat * size) + checked : checked;
-    }
-    return flat;
+    const auto size_of = [this](int64_t axis) { return view_.size(axis); };
+    return indices_.size() == 1
+               ? indices_[0]
+               : ops::flat_index(indices_, Dims(axes_ | std::views::transform(size_of)));
   }
 
   Tensor view_;
+  bool stores_;
   int axis_ = 0;
   int runs_ = 0;
   Dims axes_;
@@ -230,18 +273,7 @@ void fill_masked(const Tensor& target, Tensor mask, const Operand& value) {
     fail(OD_OUT_OF_RANGE, "the mask has shape ", mask.sizes(), ", and the tensor has ", sizes);
   }
   mask = ops::reshape(mask, mask.sizes().append(Dims::filled(sizes.size() - mask.rank(), 1)));
-  const Tensor filler = value.tensor() ? ops::cast(value, target.dtype())
-                                       : ops::full({}, Scalar(value.value()), target.dtype());
-  ops::assign(target, ops::where(mask, filler, target));
-}
-
-/// As in NumPy, a value may have more axes than its place, if the extra ones have size 1.
-Operand with_rank_at_most(const Operand& value, int rank, Tensor& kept) {
-  kept = value.tensor();
-  while (kept && kept.view().rank() > rank && kept.view().size(0) == 1) {
-    kept = ops::index_axis(kept, 0, 0);
-  }
-  return kept ? Operand(kept) : value;
+  ops::assign(target, ops::where(mask, in_dtype(value, target.dtype()), target));
 }
 
 void store(const Tensor& target, std::span<const Item> items, const Operand& value) {
@@ -249,14 +281,8 @@ void store(const Tensor& target, std::span<const Item> items, const Operand& val
   const bool is_one_value = !value.tensor() || value.tensor().view().count() == 1;
   if (items.size() == 1 && items[0].kind == Kind::mask && is_one_value) {
     fill_masked(target, tensor_in(items[0].object), with_rank_at_most(value, 0, kept));
-  } else if (std::ranges::all_of(items,
-                                 [](const Item& item) { return item.kind <= Kind::integer; })) {
-    const Tensor place = Selection(target, items).result();
-    ops::assign(place, with_rank_at_most(value, place.rank(), kept));
   } else {
-    fail(OD_UNSUPPORTED,
-         "assignment takes integers, slices, None and ... as indices, or one mask "
-         "with a single value; it does not take lists or tensors of indices");
+    Selection(target, items, true).store(value);
   }
 }
 

@@ -39,17 +39,6 @@
   kind: composite
   examples: [{input: [2, 3], pads: [1, 0, 0, 2]}]
 
-- name: onnx_gather_elements
-  summary: For each index, the element at its own position with one axis replaced by the index.
-  args:
-    input: tensor
-    indices: {type: tensor, one_of: [int32, int64], promote: false}
-    axis: axis
-  returns: tensor
-  catalog: false
-  kind: composite
-  examples: [{input: [2, 3], indices: [2, 2], axis: 1}]
-
 - name: onnx_range
   summary: The int64 numbers from `start` by `step`, up to `stop` and without it.
   args: {start: int, stop: int, step: int}
@@ -57,14 +46,6 @@
   catalog: false
   kind: composite
   examples: [{start: 0, stop: 4, step: 1}]
-
-- name: onnx_trilu
-  summary: The upper or lower triangle of each matrix from one diagonal on, with zeros elsewhere.
-  args: {input: tensor, diagonal: int, upper: bool}
-  returns: tensor
-  catalog: false
-  kind: composite
-  examples: [{input: [2, 3], diagonal: 0, upper: true}]
 
 - name: onnx_gather_nd
   summary: The slices whose coordinates lie along the last axis of the indices.

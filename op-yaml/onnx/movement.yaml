@@ -56,16 +56,6 @@
   kind: composite
   examples: [{input: [2, 3], shape: [4, 1, 3]}]
 
-- name: onnx_tile
-  summary: The input repeated along each axis.
-  args:
-    input: tensor
-    repeats: {type: ints, min: 0}
-  returns: tensor
-  catalog: false
-  kind: composite
-  examples: [{input: [2, 3], repeats: [2, 1]}]
-
 - name: onnx_depth_to_space
   summary: Channels moved into square blocks of pixels.
   args:

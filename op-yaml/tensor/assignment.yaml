@@ -10,3 +10,31 @@
   elsewhere:
     torch: {name: torch.Tensor.copy_}
     tensorflow: {name: tf.Variable.assign}
+
+- name: assign_add
+  summary: Adds a value to a tensor, in place.
+  args: {variable: tensor, value: operand}
+  returns: tensor
+  dtypes: [numbers]
+  promote: wrapping
+  kind: formula
+  formula: variable + value
+  writes: variable
+  examples: [{variable: [2, 3], value: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.Tensor.add_, args: {value: other}, lacks: [alpha]}
+    tensorflow: {name: tf.Variable.assign_add, args: {value: delta}}
+
+- name: assign_sub
+  summary: Subtracts a value from a tensor, in place.
+  args: {variable: tensor, value: operand}
+  returns: tensor
+  dtypes: [numbers]
+  promote: wrapping
+  kind: formula
+  formula: variable - value
+  writes: variable
+  examples: [{variable: [2, 3], value: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.Tensor.sub_, args: {value: other}, lacks: [alpha]}
+    tensorflow: {name: tf.Variable.assign_sub, args: {value: delta}}

@@ -88,3 +88,34 @@
   catalog: false
   kind: view
   examples: [{input: [2, 3], axis: 0, index: 1}]
+
+- name: unsqueeze
+  summary: Another name for expand_dims.
+  args: {input: tensor, dim: {type: axis, extra: 1}}
+  returns: tensor
+  kind: alias
+  alias_of: expand_dims
+
+- name: diagonal
+  summary: A view of the diagonals that two axes span, as the last axis.
+  args:
+    input: tensor
+    offset: {type: int, default: 0, doc: Above the main diagonal if it is positive.}
+    dim1: {type: axis, default: 0}
+    dim2: {type: axis, default: 1}
+  returns: tensor
+  kind: view
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.diagonal}
+    tensorflow: {name: tf.experimental.numpy.diagonal, args: {input: a, dim1: axis1, dim2: axis2}}
+
+- name: view_as_real
+  summary: A view of complex numbers as pairs of their parts, along a new last axis.
+  args: {input: tensor}
+  returns: tensor
+  dtypes: [complex]
+  kind: view
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.view_as_real}

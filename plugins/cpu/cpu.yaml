@@ -42,6 +42,17 @@ kernels:
     dtypes: [bool, numbers]
     priority: 10
     takes: [strided, broadcast, empty]
+  - ops: [scatter_along]
+    platforms: [cpu]
+    dtypes: [bool, integers, float32, float64, complex]
+    priority: 10
+    takes: [empty, overlapping]
+  - ops: [scatter_along]
+    platforms: [cpu]
+    dtypes: [float16, bfloat16]
+    priority: 10
+    takes: [empty, overlapping]
+    limits: [combination == "assign"]
   - ops: [argwhere]
     platforms: [cpu]
     dtypes: [bool, numbers]

@@ -18,6 +18,7 @@ void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);
 void add_reduce(Kernels& kernels);
 void add_require_all(Kernels& kernels);
+void add_scatter(Kernels& kernels);
 void add_softmax(Kernels& kernels);
 void add_stable_sort(Kernels& kernels);
 

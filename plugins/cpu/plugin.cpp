@@ -37,6 +37,7 @@ OPDOCK_PLUGIN(kernels) {
   add_map(kernels);
   add_reduce(kernels);
   add_require_all(kernels);
+  add_scatter(kernels);
   add_softmax(kernels);
   add_stable_sort(kernels);
 }

@@ -1,3 +1,4 @@
+#include "opdock/args/primitives/scatter.hpp"
 #include "opdock/args/tensor/indexing.hpp"
 #include "opdock/args/tensor/joining.hpp"
 #include "registry/rules/rules.hpp"
@@ -55,6 +56,32 @@ void gather(const Schema& /*op*/, Values args, Inference& inference) {
 
 void argwhere(const Schema& /*op*/, Values args, Inference& inference) {
   inference.outputs[0] = {int64, Dims{kUnknown, args::Argwhere(args).input().rank()}};
+}
+
+void scatter_along(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::ScatterAlong scatter(args);
+  const TensorView input = scatter.input();
+  const Dims indices = scatter.indices().sizes();
+  require(input.rank() > 0 && (indices.size() == 1 || indices.size() == input.rank()),
+          "indices is ", indices, ", and must be a vector or have as many axes as input, ",
+          input.sizes());
+  Dims moved = input.sizes();
+  moved[scatter.axis()] = indices[indices.size() == 1 ? 0 : scatter.axis()];
+  require(indices.size() == 1 || std::ranges::equal(indices, moved, agree),
+          "indices must have shape ", moved, ", not ", indices);
+  require(
+      scatter.updates().rank() == 0 || std::ranges::equal(scatter.updates().sizes(), moved, agree),
+      "updates must have shape ", moved, ", not ", scatter.updates().sizes());
+  const bool orders = scatter.combination() >= Combination::max;
+  if (scatter.combination() != Combination::assign &&
+      (orders ? is_complex(input.dtype()) : input.dtype() == bool_)) {
+    fail(OD_INVALID_TYPE, input.dtype(), orders ? " has no order" : " has no arithmetic");
+  }
+  if (input.size(scatter.axis()) == 0 && product(indices) > 0) {
+    fail(OD_OUT_OF_RANGE, "every index is out of range: axis ", scatter.axis(),
+         " of input is empty");
+  }
+  inference.outputs[0] = {input.dtype(), input.sizes()};
 }
 
 }  // namespace opdock::rules

@@ -20,7 +20,7 @@ Rule broadcast_operands;
 Rule reduce, arg_reduce, stable_sort;
 
 // movement.cpp
-Rule cat, gather, argwhere;
+Rule cat, gather, argwhere, scatter_along;
 
 // products.cpp
 Rule matmul;
@@ -29,7 +29,8 @@ Rule matmul;
 Rule conv, pool;
 
 // views.cpp
-View reshape, transpose, broadcast_to, expand_dims, squeeze, slice_axis, index_axis;
+View reshape, transpose, broadcast_to, expand_dims, squeeze, slice_axis, index_axis, diagonal,
+    view_as_real;
 
 /// Checks an epilogue or a prologue whose input 0 is of type `primary`, and gives its dtype.
 DType check_fused(std::span<const od_instruction> code, const TensorType& primary, Values inputs);

@@ -180,4 +180,35 @@ Layout index_axis(Values args) {
   return without_axis(layout, select.axis());
 }
 
+Layout diagonal(Values args) {
+  const args::Diagonal diagonal(args);
+  const TensorView input = diagonal.input();
+  const int64_t down = diagonal.dim1();
+  const int64_t across = diagonal.dim2();
+  require(down != across, "dim1 and dim2 must be different axes of shape ", input.sizes());
+  Layout layout =
+      without_axis(without_axis(layout_of(input), std::max(down, across)), std::min(down, across));
+  const int64_t offset = diagonal.offset();
+  int64_t length = kUnknown;
+  if (offset != kUnknown && input.size(down) != kUnknown && input.size(across) != kUnknown) {
+    length = std::max<int64_t>(std::min(input.size(down) + std::min<int64_t>(offset, 0),
+                                        input.size(across) - std::max<int64_t>(offset, 0)),
+                               0);
+  }
+  if (length > 0) {
+    layout.offset = offset < 0 ? -offset * input.stride(down) : offset * input.stride(across);
+  }
+  layout.sizes.push_back(length);
+  layout.strides.push_back(length > 1 ? input.stride(down) + input.stride(across) : 1);
+  return layout;
+}
+
+Layout view_as_real(Values args) {
+  Layout layout = layout_of(args::ViewAsReal(args).input());
+  std::ranges::for_each(layout.strides, [](int64_t& stride) { stride *= 2; });
+  layout.sizes.push_back(2);
+  layout.strides.push_back(1);
+  return layout;
+}
+
 }  // namespace opdock::rules

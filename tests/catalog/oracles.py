@@ -14,6 +14,18 @@ from .table import COMPLEX, FLOATS, SAME, numpy_dtype
 
 WIDE_UNSIGNED = ("uint16", "uint32", "uint64")  # PyTorch has few ops for these.
 
+# These take no keywords, or others for each overload.
+BY_POSITION = {
+    torch.atleast_1d,
+    torch.atleast_2d,
+    torch.atleast_3d,
+    torch.is_tensor,
+    torch.tensor_split,
+    torch.hsplit,
+    torch.vsplit,
+    torch.dsplit,
+}
+
 torch.set_num_threads(1)
 
 
@@ -36,6 +48,12 @@ def torch_knows(op, call):
     return counterpart and not set(counterpart.get("extra", ())) & set(bind(op, call).arguments)
 
 
+def call_torch(function, call):
+    if function in BY_POSITION:
+        return function(*call.args, *call.keywords.values())
+    return function(*call.args, **call.keywords)
+
+
 def by_torch(op, call):
     counterpart = SPECS[op]["elsewhere"]["torch"]
     function = functools.reduce(getattr, counterpart["name"].split(".")[1:], torch)
@@ -55,7 +73,7 @@ def by_torch(op, call):
     given = type(call)(bound.args[:by_position], keywords)
     given = convert(given, np.ndarray, lambda array: torch.from_numpy(array.copy()))
     given = convert(given, np.dtype, lambda dtype: getattr(torch, dtype.name))
-    results = function(*given.args, **given.keywords)
+    results = call_torch(function, given)
     results = (
         [results[place] for place in counterpart["order"]] if "order" in counterpart else results
     )

@@ -21,3 +21,10 @@ class Case:
 def alike(op: str, operands: str, numpy: str | None, tolerance: float | None = 1e-4) -> Case:
     """For an op that PyTorch calls in the same way."""
     return Case(op, f"ops.{op}({operands})", f"torch.{op}({operands})", numpy, "", tolerance)
+
+
+def own(
+    op: str, operands: str, torch: str | None, numpy: str | None = None, variant: str = ""
+) -> Case:
+    """For an op that the peers call in other ways."""
+    return Case(op, f"ops.{op}({operands})", torch, numpy, variant)

@@ -127,8 +127,8 @@ Tensor depth_to_space(Node& node) {
 
 Tensor triangle(Node& node) {
   const Tensor diagonal = node.optional_input(1);
-  return ops::onnx_trilu(node.input(0), diagonal ? Int(diagonal) : Int(0),
-                         node.flag("upper", true));
+  return (node.flag("upper", true) ? ops::triu : ops::tril)(node.input(0),
+                                                            diagonal ? Int(diagonal) : Int(0));
 }
 
 Tensor compress(Node& node) {
@@ -161,7 +161,7 @@ constexpr auto kMovementLowerings = std::to_array<Lowering>({
      [](Node& node) { return ops::gather(node.input(0), node.input(1), node.integer("axis", 0)); }},
     {"GatherElements", 11,
      [](Node& node) {
-       return ops::onnx_gather_elements(node.input(0), node.input(1), node.integer("axis", 0));
+       return ops::gather_elements(node.input(0), node.integer("axis", 0), node.input(1));
      }},
     {"GatherND", 11,
      [](Node& node) {
@@ -181,7 +181,7 @@ constexpr auto kMovementLowerings = std::to_array<Lowering>({
     {"Split", 2, split},
     {"Squeeze", 1,
      [](Node& node) { return ops::squeeze(node.input(0), moved_list(node, "axes", 13, 1)); }},
-    {"Tile", 6, [](Node& node) { return ops::onnx_tile(node.input(0), node.input(1)); }},
+    {"Tile", 6, [](Node& node) { return ops::tile(node.input(0), node.input(1)); }},
     {"Transpose", 1, transpose},
     {"Trilu", 14, triangle},
     {"Unsqueeze", 1,

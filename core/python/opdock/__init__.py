@@ -1,8 +1,27 @@
 """An operator runtime: tensors, a catalog of ops, graphs and an ONNX backend."""
 
-from opdock import _core, onnx, ops
+from opdock import _core, _methods, dtype, onnx, ops
 from opdock._core import DType, Tensor, from_dlpack
 from opdock.devices import Stream, device, synchronize
+from opdock.dtype import (
+    bfloat16,
+    bool,
+    bool_,
+    complex128,
+    complex64,
+    float16,
+    float32,
+    float64,
+    int16,
+    int32,
+    int64,
+    int8,
+    string,
+    uint16,
+    uint32,
+    uint64,
+    uint8,
+)
 from opdock.errors import (
     AccuracyWarning,
     FallbackWarning,
@@ -25,22 +44,7 @@ from opdock.tensors import Parameter, tensor
 
 __version__ = _core.version
 
-bool_ = DType.bool
-int8 = DType.int8
-int16 = DType.int16
-int32 = DType.int32
-int64 = DType.int64
-uint8 = DType.uint8
-uint16 = DType.uint16
-uint32 = DType.uint32
-uint64 = DType.uint64
-float16 = DType.float16
-bfloat16 = DType.bfloat16
-float32 = DType.float32
-float64 = DType.float64
-complex64 = DType.complex64
-complex128 = DType.complex128
-string = DType.string
+_methods.add_methods()
 
 __all__ = [
     "AccuracyWarning",
@@ -56,11 +60,13 @@ __all__ = [
     "Stream",
     "Tensor",
     "bfloat16",
+    "bool",
     "bool_",
     "complex64",
     "complex128",
     "counters",
     "device",
+    "dtype",
     "explain",
     "find_op",
     "float16",

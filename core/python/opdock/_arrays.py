@@ -203,6 +203,11 @@ def _repr(self: Tensor) -> str:
     return f"{prefix}{contents}, {', '.join(details)})"
 
 
+def _str(self: Tensor) -> str:
+    is_readable = not self.is_symbolic and self.dtype.bits >= 8 and self.dtype is not DType.string
+    return str(_core.readable(self)) if is_readable else _repr(self)
+
+
 def _format(self: Tensor, specification: str) -> str:
     return format(self.item(), specification) if specification else str(self)
 
@@ -218,6 +223,7 @@ def add_methods() -> None:
         "__format__": _format,
         "__reduce__": lambda self: (type(self), (self.asnumpy(),), getattr(self, "__dict__", None)),
         "__repr__": _repr,
+        "__str__": _str,
     }
     methods |= {each.__name__: each for each in (astype, copy, reshape, tolist)}
     for name, method in methods.items():

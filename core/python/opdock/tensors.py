@@ -34,6 +34,15 @@ class Parameter(Tensor):
         parameter._name = name
         return parameter
 
+    def value(self) -> Tensor:
+        """A copy of what it holds now."""
+        return self.copy()
+
+    def set_data(self, data: Any) -> Parameter:
+        """Stores new values, in its own shape and dtype."""
+        self[...] = data
+        return self
+
     @property
     def name(self) -> str | None:
         return self._name

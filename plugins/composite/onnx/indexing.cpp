@@ -2,6 +2,7 @@
 
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/scatter/points.hpp"
 
 namespace opdock::composites {
 namespace {
@@ -17,16 +18,7 @@ Tensor table(int64_t count, Function function) {
 
 /// `axes` without negative ones, or the first `count` axes if there are none.
 Dims named_axes(const Tensor& input, const OptionalList& axes, int64_t count) {
-  Dims result;
-  for (const int64_t given : axes ? Dims(*axes) : Dims::range(0, count)) {
-    if (given < -input.rank() || given >= input.rank()) {
-      fail(OD_OUT_OF_RANGE, "axis ", given, " is out of range for shape ", input.view().sizes());
-    }
-    const int64_t axis = given < 0 ? given + input.rank() : given;
-    require(!result.contains(axis), "axis ", axis, " is named twice");
-    result.push_back(axis);
-  }
-  return result;
+  return distinct_axes(axes ? Dims(*axes) : Dims::range(0, count), input.rank(), "axes");
 }
 
 /// The cell of an axis that a position outside it repeats.
@@ -55,17 +47,6 @@ Tensor extend(const Tensor& input, int64_t axis, int64_t before, int64_t after, 
                  : ops::zeros(sizes, input.dtype());
   };
   return ops::cat({border(before), input, border(after)}, axis);
-}
-
-/// 0, 1, 2... along one of `rank` axes.
-Tensor positions(int64_t count, int64_t axis, int rank) {
-  return ops::reshape(ops::onnx_range(0, count, 1),
-                      Dims{count}.append(Dims::filled(rank - axis - 1, 1)));
-}
-
-/// Which diagonal each element of the input's matrices is on.
-Tensor diagonals(const Tensor& input) {
-  return positions(input.size(-1), 1, 2) - positions(input.size(-2), 0, 2);
 }
 
 }  // namespace
@@ -129,24 +110,6 @@ Tensor onnx_pad(const Tensor& input, const std::vector<int64_t>& pads, OnnxPadMo
   return result;
 }
 
-Tensor onnx_gather_elements(const Tensor& input, const Tensor& indices, int64_t axis) {
-  require(indices.rank() == input.rank() && input.rank() > 0, "indices is ", indices.view().sizes(),
-          " and input is ", input.view().sizes(), ": they need the same rank, of at least 1");
-  Tensor covered = input;
-  for (int other = 0; other < input.rank(); ++other) {
-    if (other != axis && indices.size(other) < input.size(other)) {
-      covered = ops::slice_axis(covered, other, 0, indices.size(other));
-    }
-  }
-  // With the axis last, every other one is a batch axis.
-  const int last = input.rank() - 1;
-  Dims swapped = Dims::range(0, input.rank());
-  std::swap(swapped[axis], swapped[last]);
-  return ops::transpose(
-      ops::gather(ops::transpose(covered, swapped), ops::transpose(indices, swapped), last, last),
-      swapped);
-}
-
 Tensor onnx_range(int64_t start, int64_t stop, int64_t step) {
   require(step != 0, "step must not be 0");
   int64_t distance = 0;
@@ -157,34 +120,14 @@ Tensor onnx_range(int64_t start, int64_t stop, int64_t step) {
   return table(count, [&](int64_t index) { return start + (index * step); });
 }
 
-Tensor onnx_trilu(const Tensor& input, int64_t diagonal, bool upper) {
-  return ops::where(upper ? diagonals(input) >= diagonal : diagonals(input) <= diagonal, input,
-                    false);
-}
-
 Tensor onnx_eye_like(const Tensor& input, int64_t diagonal) {
   require(input.rank() == 2, "input must be a matrix, and its shape is ", input.view().sizes());
-  return ops::equal(diagonals(input), diagonal);
+  return ops::equal(positions(input.size(1), 1, 2) - positions(input.size(0), 0, 2), diagonal);
 }
 
 Tensor onnx_gather_nd(const Tensor& input, const Tensor& indices, int64_t batch_dims) {
-  const Dims sizes = input.sizes();
-  const int64_t depth = indices.size(-1);
-  require(batch_dims < indices.rank() && depth >= 1 && depth <= sizes.size() - batch_dims,
-          "indices of shape ", indices.sizes(), " with ", batch_dims,
-          " batch axes do not fit an input of shape ", sizes);
-  Tensor flat;
-  for (int64_t coordinate = 0; coordinate < depth; ++coordinate) {
-    // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
-    const int64_t size = sizes[batch_dims + coordinate];
-    const Tensor checked =
-        ops::gather(positions(size, 0, 1), ops::index_axis(indices, -1, coordinate), 0);
-    flat = flat ? (flat * size) + checked : checked;
-  }
-  Dims merged = sizes.slice(0, batch_dims);
-  merged.push_back(product(sizes.slice(batch_dims, batch_dims + depth)));
-  return ops::gather(ops::reshape(input, merged.append(sizes.from(batch_dims + depth))), flat,
-                     batch_dims, batch_dims);
+  const Points points(input, indices, batch_dims);
+  return ops::gather(points.rows, points.indices, batch_dims, batch_dims);
 }
 
 Tensor onnx_one_hot(const Tensor& indices, int64_t depth, const Tensor& values, int64_t axis) {

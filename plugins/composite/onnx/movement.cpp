@@ -72,22 +72,6 @@ Tensor onnx_expand(const Tensor& input, const Shape& shape) {
   return ops::broadcast_to(input, broadcast(partial_sizes(input), partial_sizes(shape)));
 }
 
-Tensor onnx_tile(const Tensor& input, const std::vector<int64_t>& repeats) {
-  require(std::ssize(repeats) == input.rank(), "there are ", repeats.size(), " repeats for shape ",
-          input.view().sizes());
-  Tensor result = input;
-  for (int axis = 0; axis < input.rank(); ++axis) {
-    if (repeats[axis] != 1) {
-      Dims joined = result.sizes();
-      Dims repeated = joined;
-      repeated.insert(axis, repeats[axis]);
-      joined[axis] = product({joined[axis], repeats[axis]});
-      result = ops::reshape(ops::broadcast_to(ops::expand_dims(result, axis), repeated), joined);
-    }
-  }
-  return result;
-}
-
 Tensor onnx_depth_to_space(const Tensor& input, int64_t block, bool channels_outermost) {
   require_images(input, "input");
   const Dims sizes = input.sizes();

@@ -89,9 +89,25 @@ def test_other_keys_are_type_errors(key):
         Tensor(ARRAY)[key]
 
 
-def test_writing_through_a_list_of_indices_is_refused():
-    with pytest.raises(NotImplementedError, match="lists or tensors of indices"):
-        Tensor(ARRAY)[[0, 1]] = 0
+@pytest.mark.parametrize("is_view", [False, True])
+@pytest.mark.parametrize(
+    "key",
+    [
+        np.s_[[1, 0]],
+        np.s_[:, [[2], [0]]],
+        np.s_[[0, 1], :, [-1, 1]],
+        np.s_[..., [0, 2], [3, 1]],
+        np.s_[1, :, [0, 2]],
+        np.array([[True, False, True], [False, True, True]]),
+    ],
+    ids=str,
+)
+def test_writing_through_indices_follows_numpy(key, is_view):
+    expected = np.zeros((2, 3, 4), np.float32)
+    target = Tensor(expected.T.copy()).T if is_view else Tensor(expected)
+    for value in (7, np.arange(expected[key].size).reshape(expected[key].shape)):
+        target[key] = expected[key] = value
+        assert target.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize(

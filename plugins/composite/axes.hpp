@@ -1,0 +1,65 @@
+// Naming axes, and the shapes that follow from them.
+#pragma once
+
+#include <string_view>
+
+#include "opdock/ops.hpp"
+
+namespace opdock::composites {
+
+/// A list of axes without negative ones. None may come twice.
+template <class Axes>
+Dims distinct_axes(const Axes& given, int rank, std::string_view name) {
+  Dims axes;
+  for (const int64_t axis : given) {
+    if (axis < -rank || axis >= rank) {
+      fail(OD_OUT_OF_RANGE, name, " has axis ", axis, ", and the tensor has ", rank, " axes");
+    }
+    const int64_t position = axis < 0 ? axis + rank : axis;
+    require(!axes.contains(position), name, " names axis ", position, " twice");
+    axes.push_back(position);
+  }
+  return axes;
+}
+
+inline void require_rank(const Tensor& tensor, int least, std::string_view name) {
+  require(tensor.rank() >= least, name, " must have at least ", least,
+          least == 1 ? " axis" : " axes", ", and its shape is ", tensor.view().sizes());
+}
+
+inline void require_shape(const Tensor& tensor, const Dims& sizes, std::string_view name) {
+  require(tensor.sizes() == sizes, name, " must have shape ", sizes, ", not ", tensor.sizes());
+}
+
+inline Dims with_size(Dims sizes, int64_t axis, int64_t size) {
+  sizes[axis] = size;
+  return sizes;
+}
+
+/// `sizes` with `replacement` in place of the axes from `first` to before `last`.
+inline Dims spliced(const Dims& sizes, int64_t first, int64_t last, const Dims& replacement) {
+  return sizes.slice(0, first).append(replacement).append(sizes.from(last));
+}
+
+/// 0, 1, 2... along one of `rank` axes. They are int32 where that leaves room for sums of a few.
+inline Tensor positions(int64_t count, int64_t axis, int rank) {
+  return ops::reshape(ops::iota(count, count < (1 << 29) ? int32 : int64),
+                      Dims{count}.append(Dims::filled(rank - axis - 1, 1)));
+}
+
+/// The input's first elements along each axis but `axis`, as many as `sizes` has.
+inline Tensor covered_by(Tensor input, const Dims& sizes, int64_t axis) {
+  for (int other = 0; other < input.rank(); ++other) {
+    if (other != axis && sizes[other] < input.size(other)) {
+      input = ops::slice_axis(input, other, 0, sizes[other]);
+    }
+  }
+  return input;
+}
+
+/// Zeros that take no memory.
+inline Tensor virtual_zeros(const Dims& sizes, DType dtype) {
+  return ops::broadcast_to(ops::zeros({}, dtype), sizes);
+}
+
+}  // namespace opdock::composites

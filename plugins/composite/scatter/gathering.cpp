@@ -1,0 +1,58 @@
+#include "composites.hpp"
+#include "plugins/composite/axes.hpp"
+#include "plugins/composite/conversions.hpp"
+#include "plugins/composite/scatter/points.hpp"
+
+namespace opdock::composites {
+
+Tensor masked_select(const Tensor& input, const Tensor& mask) {
+  const Dims sizes = broadcast(input.sizes(), mask.sizes());
+  const auto flat = [&](const Tensor& tensor) {
+    return ops::reshape(ops::broadcast_to(tensor, sizes), -1);
+  };
+  return ops::gather(flat(input), ops::squeeze(ops::argwhere(flat(mask)), 1), 0);
+}
+
+TensorOrList nonzero(const Tensor& input, bool as_tuple) {
+  if (!as_tuple) {
+    return {{ops::argwhere(input)}, false};
+  }
+  return {ops::unbind(ops::argwhere(ops::atleast_1d(input).front()), 1), true};
+}
+
+Tensor index_select(const Tensor& input, int64_t axis, const Tensor& index) {
+  require(index.rank() <= 1, "index must be a vector, and its shape is ", index.view().sizes());
+  return ops::gather(input, index.rank() == 0 ? ops::expand_dims(index, 0) : index, axis);
+}
+
+Tensor gather_elements(const Tensor& input, int64_t dim, const Tensor& index) {
+  require_within(index, input, dim);
+  if (input.rank() == 0) {
+    return ops::gather(ops::expand_dims(input, 0), index, 0);
+  }
+  // With the axis last, every other one is a batch axis.
+  const int last = input.rank() - 1;
+  const auto swapped = [&](const Tensor& tensor) { return ops::swapaxes(tensor, dim, last); };
+  return swapped(
+      ops::gather(swapped(covered_by(input, index.sizes(), dim)), swapped(index), last, last));
+}
+
+Tensor flat_index(const std::vector<Tensor>& coordinates, const Shape& sizes) {
+  const Dims bounds = sizes.sizes();
+  require(std::ssize(coordinates) == bounds.size(), "there are ", coordinates.size(),
+          " coordinates for shape ", bounds);
+  Tensor flat;
+  for (int axis = 0; axis < bounds.size(); ++axis) {
+    // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
+    const Tensor checked = ops::gather(ops::iota(bounds[axis]), coordinates[axis], 0);
+    flat = flat ? (flat * bounds[axis]) + checked : checked;
+  }
+  return flat;
+}
+
+Tensor gather_nd(const Tensor& input_x, const Tensor& indices) {
+  const Points points(input_x, indices);
+  return ops::gather(points.rows, points.indices, 0);
+}
+
+}  // namespace opdock::composites

@@ -8,7 +8,7 @@
   writes: variable
   examples: [{variable: [2, 3], value: [2, 3]}]
   elsewhere:
-    torch: {name: torch.Tensor.copy_}
+    torch: {name: torch.Tensor.copy_, args: {value: other}}
     tensorflow: {name: tf.Variable.assign}
 
 - name: assign_add

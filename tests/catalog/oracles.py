@@ -49,6 +49,8 @@ def torch_knows(op, call):
 
 
 def call_torch(function, call):
+    if function is torch.trapezoid and "x" in call.keywords:
+        del call.keywords["dx"]
     if function in BY_POSITION:
         return function(*call.args, *call.keywords.values())
     return function(*call.args, **call.keywords)
@@ -59,6 +61,8 @@ def by_torch(op, call):
     function = functools.reduce(getattr, counterpart["name"].split(".")[1:], torch)
     bound = bind(op, call)
     bound.apply_defaults()
+    if isinstance(bound.arguments.get("dtype"), str):
+        bound.arguments["dtype"] = np.dtype(bound.arguments["dtype"])
     kinds = [parameter.kind for parameter in bound.signature.parameters.values()]
     # A method's tensor goes by position, and so does all that comes before a list of `*operands`.
     by_position = 1 if ".Tensor." in counterpart["name"] else 0

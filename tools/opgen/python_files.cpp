@@ -85,7 +85,10 @@ std::string signature(const Schema& op, bool annotated) {
     }
     std::string part = annotated ? parameter.name + ": " + annotation(parameter) : parameter.name;
     if (parameter.default_value) {
-      part += (annotated ? " = " : "=") + literal(parameter, *parameter.default_value);
+      const od_value& value = *parameter.default_value;
+      // A built-in's signature can hold only plain values, so there a dtype goes by its name.
+      const bool by_name = !annotated && value.tag == OD_TAG_DTYPE;
+      part += (annotated ? " = " : "=") + (by_name ? "'" + describe(value) + "'" : literal(parameter, value));
     }
     parts.push_back((parameter.variadic ? "*" : "") + part);
   }

@@ -173,12 +173,20 @@ def _array_ufunc(self: Tensor, ufunc: np.ufunc, method: str, *inputs: Any, **opt
     written = inputs[:1] if method == "at" else options.get("out", ())
     if any(isinstance(each, Tensor) for each in written):
         return NotImplemented
+    return _array_function(self, getattr(ufunc, method), (), inputs, options)
 
-    def plain(value: Any) -> Any:
-        return value.asnumpy() if isinstance(value, Tensor) else value
 
-    plain_options = {name: plain(value) for name, value in options.items()}
-    return getattr(ufunc, method)(*map(plain, inputs), **plain_options)
+def _as_arrays(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_arrays, value))
+    return value.asnumpy() if isinstance(value, Tensor) else value
+
+
+def _array_function(self: Tensor, function: Any, types: Any, args: Any, keywords: Any) -> Any:
+    """Left alone, NumPy would call the tensor's method of the same name, whose meaning may differ."""
+    return function(
+        *_as_arrays(args), **{name: _as_arrays(each) for name, each in keywords.items()}
+    )
 
 
 def _reverse_axes(self: Tensor) -> Any:
@@ -217,6 +225,7 @@ def add_methods() -> None:
     methods = {
         "T": property(_reverse_axes),
         "__array__": _array,
+        "__array_function__": _array_function,
         "__array_ufunc__": _array_ufunc,
         "__complex__": lambda self: complex(self.item()),
         "__contains__": lambda self, value: bool((self == value).asnumpy().any()),

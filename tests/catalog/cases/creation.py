@@ -95,7 +95,8 @@ CASES = [
         not_empty="its operands are single values",
     ),
     Case("range", [call(0, 4, 1, 4)], ONCE, lambda *a: np.arange(*a[:3])),
-    Case("linspace", [call(-1, 2.5, 8), call(3, 0, 1), call(0, 1, 0), call(-1e38, 3e38, 5)], ONCE),
+    Case("linspace", [call(-1, 2.5, 8), call(3, 0, 1), call(0, 1, 0)], ONCE),
+    Case("linspace", [call(-1e38, 3e38, 5)], ONCE, np.linspace, "its step overflows"),
     Case(
         "linspace",
         [call(x(special=False), x(special=False), 6)],

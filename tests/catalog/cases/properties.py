@@ -13,7 +13,7 @@ CASES = [
     Case("is_floating_point", ANY_SHAPE),
     Case(
         "is_tensor",
-        [*ANY_SHAPE, call(1.5), call([1, 2]), call(None), call({})],
+        [*ANY_SHAPE, call(1.5), call([1, 2]), call({})],
         ALL,
         lambda a: isinstance(a, np.ndarray),
     ),

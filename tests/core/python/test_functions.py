@@ -153,6 +153,7 @@ def test_numpy_functions_read_tensors():
     x = Tensor([1.0, 4.0])
     assert_array_equal(np.sqrt(x), np.float32([1, 2]), strict=True)
     assert np.sum(x, where=x > 2) == 4
+    assert_array_equal(np.nonzero(x), ([0, 1],))
     assert (np.float64(2) * x).dtype == opdock.float32
     assert (np.float64(0.1) == Tensor([0.1])).item()
 

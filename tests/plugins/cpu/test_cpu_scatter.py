@@ -28,7 +28,7 @@ def operands(rng, layout, dtype):
     )
     make = lambda shape: (rng.integers(-9, 9, shape) + (1j if dtype == "complex64" else 0)).astype(
         dtype
-    )  # noqa: E731
+    )
     return make(shape), indices, make(moved), axis
 
 

@@ -31,7 +31,8 @@ def record(value, library):
 def run_example(statements, library):
     """What each statement prints or evaluates to."""
     shown = []
-    names = {"print": lambda *values: shown[-1].extend(record(values, library))}
+    # A few examples forget to import `ops`.
+    names = {"ops": library.ops, "print": lambda *values: shown[-1].extend(record(values, library))}
     np.random.seed(0)
     for statement in statements:
         shown.append([])

@@ -86,7 +86,7 @@ def make(data: Any, dtype: Any = None) -> Tensor:
             wanted = DType.uint64
         if wanted is None:
             own = _NARROWER.get(own, own)
-        elif wanted in _NUMPY_DTYPES:
+        elif wanted in _NUMPY_DTYPES and array.dtype.kind != "c":
             # Converted anew, so that an integer keeps its digits, or is an error if it cannot.
             array, own = np.asarray(data, _NUMPY_DTYPES[wanted]), wanted
     source = _core.convert_array(array, own)
@@ -183,7 +183,7 @@ def _as_arrays(value: Any) -> Any:
 
 
 def _array_function(self: Tensor, function: Any, types: Any, args: Any, keywords: Any) -> Any:
-    """Left alone, NumPy would call the tensor's method of the same name, whose meaning may differ."""
+    """Left alone, NumPy would call the method of the same name, whose meaning may differ."""
     return function(
         *_as_arrays(args), **{name: _as_arrays(each) for name, each in keywords.items()}
     )

@@ -26,9 +26,10 @@ def operands(rng, layout, dtype):
     indices = (
         rng.integers(-min(shape[axis], 20), 0, length if is_shared else moved) // 2 % shape[axis]
     )
-    make = lambda shape: (rng.integers(-9, 9, shape) + (1j if dtype == "complex64" else 0)).astype(
-        dtype
-    )
+
+    def make(shape):
+        return (rng.integers(-9, 9, shape) + (1j if dtype == "complex64" else 0)).astype(dtype)
+
     return make(shape), indices, make(moved), axis
 
 

@@ -112,13 +112,15 @@ COPIES = [
     own(
         "reverse_sequence",
         "x, lengths, 1",
-        "x.gather(1, torch.where((j := torch.arange(width)) < (n := lengths[:, None]), n - 1 - j, j))",
+        "x.gather(1, torch.where((j := torch.arange(width)) < (n := lengths[:, None]), "
+        "n - 1 - j, j))",
     ),
     own("channel_shuffle", "blocks, 2", "torch.channel_shuffle(blocks, 2)"),
     own(
         "space_to_batch_nd",
         "blocks, 2, ((0, 0), (0, 0))",
-        "blocks.unflatten(3, (-1, 2)).unflatten(2, (-1, 2)).permute(3, 5, 0, 1, 2, 4).flatten(0, 2)",
+        "blocks.unflatten(3, (-1, 2)).unflatten(2, (-1, 2))"
+        ".permute(3, 5, 0, 1, 2, 4).flatten(0, 2)",
     ),
     own(
         "batch_to_space_nd",

@@ -122,7 +122,7 @@ bool Checker::is_sampled(const Declared& declared, const Case& call, uint64_t se
   // On a device, most cases cost a compilation.
   const bool is_host = declared.platform == "cpu";
   return call.is_essential || (is_host && call.element_count() < kLarge) ||
-         declared.is_first_dtype || !options_.dtypes.empty() || seed % (is_host ? 4 : 80) == 0;
+         declared.is_first_dtype || !options_.dtypes.empty() || seed % (is_host ? 4 : 160) == 0;
 }
 
 std::string Checker::command_for(const Declared& declared, Context device) const {

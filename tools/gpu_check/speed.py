@@ -9,7 +9,10 @@ import re
 import sys
 import time
 import timeit
+import traceback
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import opdock
@@ -72,29 +75,42 @@ class Benchmark:
             timers[side] = WaitingTimer(statement, theirs, self.pair)
         return alternate(timers, ROUNDS), expected
 
-    def judge(self, name: str, seconds: Seconds, figure: float, target: float) -> None:
+    @contextmanager
+    def attempt(self, name: str) -> Iterator[None]:
+        """A case that fails costs the report no other."""
+        try:
+            yield
+        except Exception:
+            self.verdicts["failed"] += 1
+            print(f"FAILED: {name}\n{traceback.format_exc()}")
+
+    def judge(self, name: str, seconds: Seconds, figure: float, target: float, *notes: str) -> None:
         verdict = "met" if figure >= target else "MISSED"
         self.verdicts[verdict] += 1
         times = duration(seconds["opdock"]), duration(seconds["torch"])
-        print_row(name, *times, f"{figure:.2f}", verdict)
+        print_row(name, *times, f"{figure:.2f}", verdict, *notes)
 
     def operands(self, side: int) -> Names:
         x, y = self.pair.normal(side, side), self.pair.normal(side, side)
         return {"x": x, "y": y, "row": self.pair.normal(side), "mask": y > 0}
 
     def bandwidth(self) -> None:
-        print_row("Large ops: 0.85 of copy bandwidth", "opdock", "PyTorch", "share")
+        print_row("Large ops: 0.85 of copy bandwidth", "opdock", "PyTorch", "share", "", "copy")
         operands = self.operands(512 if self.is_small else 8192)
         operands["spare"] = torch.empty_like(operands["x"])
         for case in cases_of(*STREAMING):
-            seconds, result = self.measure(case, operands, copy="spare.copy_(x)")
-            read = set(re.findall(r"\w+", case.opdock)) & operands.keys()
-            moved = result.nbytes + sum(operands[name].nbytes for name in read)
-            copying = 2 * operands["x"].nbytes / seconds["copy"]
-            self.judge(
-                f"{case.op} {case.variant}", seconds, moved / seconds["opdock"] / copying, 0.85
-            )
-        print(f"A copy moves {copying / 1e9:.0f} GB/s, counting what it reads and writes.")
+            with self.attempt(name := f"{case.op} {case.variant}"):
+                seconds, result = self.measure(case, operands, copy="spare.copy_(x)")
+                read = set(re.findall(r"\w+", case.opdock)) & operands.keys()
+                moved = result.nbytes + sum(operands[each].nbytes for each in read)
+                copying = 2 * operands["x"].nbytes / seconds["copy"]
+                share = moved / seconds["opdock"] / copying
+                self.judge(name, seconds, share, 0.85, f"{copying / 1e9:.0f} GB/s")
+
+    def race(self, name: str, case: Case, operands: Names, target: float) -> None:
+        with self.attempt(name):
+            seconds, _ = self.measure(case, operands)
+            self.judge(name, seconds, seconds["torch"] / seconds["opdock"], target)
 
     def products(self) -> None:
         print_row("Products: no slower", "opdock", "PyTorch", "speed-up")
@@ -118,20 +134,16 @@ class Benchmark:
                     "filters": filters.contiguous(memory_format=last),
                 },
             }.items():
-                seconds, _ = self.measure(cases_of(name.split()[0])[0], operands)
                 label = f"{name} {str(dtype).removeprefix('torch.')}"
-                self.judge(label, seconds, seconds["torch"] / seconds["opdock"], 1)
+                self.race(label, cases_of(name.split()[0])[0], operands, 1)
 
     def launches(self) -> None:
         print_row("Small ops: half the time", "opdock", "PyTorch", "speed-up")
         for case in cases_of(*LAUNCHED):
-            seconds, _ = self.measure(case, self.operands(4))
-            self.judge(
-                f"{case.op} {case.variant}", seconds, seconds["torch"] / seconds["opdock"], 2
-            )
+            self.race(f"{case.op} {case.variant}", case, self.operands(4), 2)
 
 
-def main(platform: str, size: str) -> None:
+def main(platform: str, size: str) -> int:
     # Equal precision: opdock uses no TF32, and sums half types in float32.
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cuda.matmul.allow_tf32 = False
@@ -144,7 +156,8 @@ def main(platform: str, size: str) -> None:
         section()
         print()
     print(f"{benchmark.verdicts['met']} of {benchmark.verdicts.total()} targets are met.")
+    return 1 if benchmark.verdicts["failed"] else 0
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

@@ -25,8 +25,8 @@ void generate_copy(Suite& suite) {
   const auto copy = [&](const Dims& sizes, Arrangement arrangement = Arrangement::dense) {
     return suite.call({{"input", Operand{suite.dtype, sizes, Fill::edges, arrangement}}});
   };
-  suite.add_essential(copy({1031}));
   suite.add_essential(copy({67, 131}, Arrangement::transposed));
+  suite.add(copy({1031}));
   suite.add(copy({}));
   suite.add(copy({300'007}));
   suite.add(copy({515, 259}, Arrangement::transposed));

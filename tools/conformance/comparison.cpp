@@ -95,7 +95,10 @@ class Judge {
 
   bool accepts_real(double actual, double expected, double slack) const {
     if (!std::isfinite(expected)) {
-      return is_same(actual, expected);
+      // A weight that is rounded to a half type may become zero, and then meet an infinity.
+      const bool may_underflow = tolerance_.kind == Kind::general &&
+                                 tolerance_.half_roundings > 0 && is_half(actual_.dtype());
+      return is_same(actual, expected) || (may_underflow && std::isnan(actual));
     }
     if (actual == 0 && expected == 0 &&
         (tolerance_.kind == Kind::identical || tolerance_.kind == Kind::function)) {

@@ -234,10 +234,13 @@ class Variations {
     std::ranges::for_each(sizes_in(example), [&](const int64_t* size) { distinct.insert(*size); });
     for (const int64_t from : distinct) {
       for (const int64_t to : {0, 1, 2, 33, 1031, 70'001}) {
-        const Case call = resized(example, [&](int64_t size) { return size == from ? to : size; });
-        if (to != from && add(call) && to > 1000) {
-          add(call.filled(Fill::positive));
+        Case call = resized(example, [&](int64_t size) { return size == from ? to : size; });
+        if (to != from && add(call) && to > 1000 && !call.operands().empty()) {
           add(call.filled(Fill::special));
+          // Only one: long products of positive operands make an op like attention ill-conditioned.
+          Operand& first = *call.operands().front();
+          first.fill = first.fill == Fill::range ? first.fill : Fill::positive;
+          add(call);
         }
       }
     }

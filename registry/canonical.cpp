@@ -280,9 +280,9 @@ std::span<od_value> canonicalize(const Schema& op, Values args, ValueArena& aren
   return result;
 }
 
-const FormulaChoice& choose_formula(const Schema& op, Values args) {
+const FormulaChoice& choose_formula(const Schema& op, Values args, DType dtype) {
   return *std::ranges::find_if(op.formulas, [&](const FormulaChoice& formula) {
-    return formula.when.holds({op, args}) == true;
+    return formula.when.holds({op, args, dtype}) == true;
   });
 }
 

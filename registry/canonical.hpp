@@ -17,8 +17,9 @@ std::span<od_value> canonicalize(const Schema& op, Values args, ValueArena& aren
 /// the op does not promote, and OD_NO_DTYPE if there is none. It throws if the op does not take it.
 DType operand_dtype(const Schema& op, Values args);
 
-/// The formula that applies to these arguments.
-const FormulaChoice& choose_formula(const Schema& op, Values args);
+/// The formula that applies to these arguments. Without the dtype that they are promoted to, it
+/// passes over the formulas that depend on that.
+const FormulaChoice& choose_formula(const Schema& op, Values args, DType dtype = OD_NO_DTYPE);
 
 /// An axis that may count from the last, as one that does not.
 int64_t wrap_axis(int64_t axis, int rank, std::string_view name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numbers>
 #include <span>
 
 #include "opdock/value.hpp"
@@ -113,7 +114,9 @@ class Parser {
       return quoted();
     }
     const std::string_view word = take_word();
-    if (const auto number = parse_number(word)) {
+    // `nan` is left free, as the name of a parameter.
+    if (const auto number = word == "pi" ? to_value(std::numbers::pi) : parse_number(word);
+        number && word != "nan") {
       return {.kind = Expression::Kind::number, .number = *number};
     }
     require(!is_digit(word.front()), "\"", word, "\" is not a number");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "registry/base_functions.hpp"
 #include "registry/canonical.hpp"
@@ -15,11 +16,37 @@ struct Term {
   int position = -1;  // Of its instruction; -1 while it is still `value`.
   DType dtype = OD_NO_DTYPE;
   od_value value{};  // A scalar takes its dtype from where it is used.
+  int given = -1;    // For a parameter, the position that holds it before promotion.
 };
 
 using Terms = std::vector<Term>;
 
 DType arithmetic_dtype(DType dtype) { return dtype == bool_ ? uint8 : widened(dtype); }
+
+/// `epsilon`, `largest` or `smallest` of a float dtype. The last is the least subnormal number.
+double limit_of(std::string_view name, DType dtype) {
+  require(is_floating(dtype), name, " takes a float, not ", dtype);
+  const int exponent_bits = dtype == float16 ? 5 : dtype == float64 ? 11 : 8;
+  const int bias = (1 << (exponent_bits - 1)) - 1;
+  const double epsilon = std::ldexp(1.0, exponent_bits + 1 - bits_of(dtype));
+  if (name == "epsilon") {
+    return epsilon;
+  }
+  return name == "largest" ? std::ldexp(2 - epsilon, bias) : std::ldexp(epsilon, 1 - bias);
+}
+
+DType result_dtype(BaseFunction::Typing typing, DType operand) {
+  switch (typing) {
+    case BaseFunction::Typing::comparison:
+      return bool_;
+    case BaseFunction::Typing::magnitude:
+      return real_dtype(operand);
+    case BaseFunction::Typing::pairing:
+      return promote(operand, complex64);
+    default:
+      return operand;
+  }
+}
 
 class Builder {
  public:
@@ -30,12 +57,14 @@ class Builder {
     for (size_t index = 0; index < args.size(); ++index) {
       Term term{.value = args[index]};
       if (const TensorView tensor = tensor_of(args[index])) {
-        term = {writer_.operand(args[index], tensor.dtype()), tensor.dtype()};
-        term = op.args[index].promoted ? converted(term, common_) : term;
+        const int given = writer_.operand(args[index], tensor.dtype());
+        term =
+            converted({given, tensor.dtype()}, op.args[index].promoted ? common_ : tensor.dtype());
+        term.given = given;
       }
       bound.push_back(term);
     }
-    const Term result = evaluate(choose_formula(op, args).expression, op, bound);
+    const Term result = evaluate(choose_formula(op, args, common_).expression, op, bound);
     const int last = place(result, dtype_of_all({result}));
     return std::move(writer_).finish(last);
   }
@@ -73,55 +102,108 @@ class Builder {
       return {.value = expression.number};
     }
     if (expression.kind != Expression::Kind::call) {
-      const auto position = op.find_parameter(expression.word);
-      require(position.has_value(), "the formula names \"", expression.word,
-              "\", which is not a parameter");
-      return bound[*position];
+      return named(expression.word, op, bound);
+    }
+    if (expression.word == "fail") {
+      require(expression.operands.size() == 1, "fail takes a message");
+      fail(OD_INVALID_ARGUMENT, expression.operands.front().word);
     }
     Terms terms;
     for (const Expression& operand : expression.operands) {
       terms.push_back(evaluate(operand, op, bound));
     }
+    if (std::ranges::count(kFormulaHelpers, expression.word) > 0) {
+      return help(expression.word, terms);
+    }
     const auto function = find_base_function(expression.word);
     return function ? apply(*function, terms) : call(builtin(expression.word), std::move(terms));
+  }
+
+  static Term named(const std::string& name, const Schema& op, const Terms& bound) {
+    if (const auto position = op.find_parameter(name)) {
+      return bound[*position];
+    }
+    require(is_valid(find_dtype(name)), "the formula names \"", name,
+            "\", which is neither a parameter nor a dtype");
+    return {.value = to_value(find_dtype(name))};
+  }
+
+  Term unpromoted(const Term& term) const {
+    return term.given < 0 ? term : Term{term.given, writer_.dtype_at(term.given)};
+  }
+
+  Term help(std::string_view name, const Terms& terms) const {
+    require(terms.size() == (name == "or_else" ? 2 : 1), name, " cannot take ", terms.size(),
+            " arguments");
+    if (name == "or_else") {
+      return terms[0].position < 0 && is_none(terms[0].value) ? terms[1] : terms[0];
+    }
+    return {.value = name == "dtype" ? to_value(dtype_of_all({unpromoted(terms[0])}))
+                                     : to_value(limit_of(name, dtype_of_all(terms)))};
   }
 
   /// Another formula op, whose later parameters take their defaults.
   Term call(const Schema& op, Terms terms) {
     require(op.kind == OD_KIND_FORMULA && terms.size() <= op.args.size(),
             "the formula cannot call ", op.name, " with ", terms.size(), " arguments");
-    std::vector<od_value> known(terms.size());
-    std::ranges::transform(terms, known.begin(), &Term::value);
-    const FormulaChoice& choice = choose_formula(op, known);
-    for (Term& term : terms) {
-      if (choice.promotion == Promotion::floating && term.position >= 0 &&
-          (term.dtype == bool_ || is_integer(term.dtype))) {
-        term = converted(term, float32);
-      }
-    }
     while (terms.size() < op.args.size()) {
       terms.push_back({.value = op.args[terms.size()].default_value.value_or(kNone)});
     }
-    return evaluate(choice.expression, op, terms);
+    const bool needs_floats = choose(op, terms).promotion == Promotion::floating;
+    for (Term& term : terms) {
+      term.given = -1;
+      if (needs_floats && (term.dtype == bool_ || is_integer(term.dtype))) {
+        term = converted(term, float32);
+      }
+    }
+    return evaluate(choose(op, terms).expression, op, terms);
+  }
+
+  /// To the conditions, a computed term is a tensor of which only the dtype is known.
+  const FormulaChoice& choose(const Schema& op, const Terms& terms) const {
+    std::vector<od_tensor> tensors(terms.size());
+    std::vector<od_value> args;
+    Terms promoted;
+    for (size_t index = 0; index < terms.size(); ++index) {
+      tensors[index].dtype = terms[index].dtype;
+      tensors[index].rank = OD_UNKNOWN_RANK;
+      args.push_back(terms[index].position < 0 ? terms[index].value : to_value(&tensors[index]));
+      if (op.args[index].takes_tensors() && op.args[index].promoted) {
+        promoted.push_back(terms[index]);
+      }
+    }
+    return choose_formula(op, args, dtype_of_all(promoted));
+  }
+
+  /// Half types pass through as they are, unless that would round a result on the way.
+  Term select(const Term& condition, const Term& chosen, const Term& other) {
+    const DType dtype = dtype_of_all({chosen, other});
+    const auto is_wide = [&](const Term& term) {
+      return is_half(term.dtype) && writer_.dtype_at(term.position) == float32;
+    };
+    const DType held = is_wide(chosen) || is_wide(other) ? widened(dtype) : dtype;
+    const int mask = place(condition, bool_);
+    const int first = place(chosen, held);
+    return {writer_.apply(OD_FN_WHERE, held, mask, first, place(other, held)), dtype};
   }
 
   Term apply(od_function function, const Terms& terms) {
     const BaseFunction& base = kBaseFunctions[function];
     if (function == OD_FN_CAST) {
       require(terms.size() == 2 && terms[1].value.tag == OD_TAG_DTYPE,
-              "cast takes a value and a dtype parameter");
-      return converted(terms[0], plain_of<DType>(terms[1].value));
+              "cast takes a value and a dtype");
+      return converted(unpromoted(terms[0]), plain_of<DType>(terms[1].value));
     }
     require(std::ssize(terms) == base.operands, base.name, " takes ", base.operands,
             " arguments, not ", terms.size());
     if (function == OD_FN_WHERE) {
-      const DType dtype = dtype_of_all({terms[1], terms[2]});
-      const int condition = place(terms[0], bool_);
-      const int chosen = place(terms[1], dtype);
-      return {writer_.apply(function, dtype, condition, chosen, place(terms[2], dtype)), dtype};
+      return select(terms[0], terms[1], terms[2]);
     }
     const bool compares = base.typing == BaseFunction::Typing::comparison;
     const DType dtype = base.typing == BaseFunction::Typing::logical ? bool_ : dtype_of_all(terms);
+    if ((function == OD_FN_REAL || function == OD_FN_IMAG) && !is_complex(dtype)) {
+      return function == OD_FN_REAL ? terms[0] : converted({.value = to_value(0)}, dtype);
+    }
     const DType held =
         base.typing == BaseFunction::Typing::logical ? bool_ : arithmetic_dtype(dtype);
     std::array<int, 2> operands{-1, -1};
@@ -131,13 +213,8 @@ class Builder {
           compares && terms[index].position < 0 ? converted(terms[index], dtype) : terms[index],
           held);
     }
-    const auto result_of = [&](DType operand) {
-      if (compares) {
-        return bool_;
-      }
-      return base.typing == BaseFunction::Typing::magnitude ? real_dtype(operand) : operand;
-    };
-    return {writer_.apply(function, result_of(held), operands[0], operands[1]), result_of(dtype)};
+    return {writer_.apply(function, result_dtype(base.typing, held), operands[0], operands[1]),
+            result_dtype(base.typing, dtype)};
   }
 
   DType common_;

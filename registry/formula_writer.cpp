@@ -33,6 +33,8 @@ bool is_well_typed(const od_instruction& instruction, std::span<const od_instruc
       return computes && instruction.dtype == first;
     case BaseFunction::Typing::magnitude:
       return computes && instruction.dtype == real_dtype(first);
+    case BaseFunction::Typing::pairing:
+      return computes && is_complex(instruction.dtype) && real_dtype(instruction.dtype) == first;
     case BaseFunction::Typing::comparison:
       return computes && instruction.dtype == bool_;
     case BaseFunction::Typing::logical:

@@ -20,8 +20,7 @@ std::string describe_choice(const Adaptation& adaptation) {
 /// Whether an output may be the very elements of an operand, with no way to fail halfway through.
 bool is_safe_in_place(const Schema& op, Values args) {
   const auto may_fail = [](const od_instruction& instruction) {
-    return is_integer(instruction.dtype) && instruction.function >= OD_FN_TRUNCATE_DIV &&
-           instruction.function <= OD_FN_POW;
+    return is_integer(instruction.dtype) && kBaseFunctions[instruction.function].divides;
   };
   if (op.kind == OD_KIND_FORMULA) {
     return std::ranges::none_of(build_formula(op, args).code, may_fail);

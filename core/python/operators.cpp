@@ -22,22 +22,13 @@ bool set_operand(Arguments& arguments, size_t position, nb::handle object) {
          (is_tensor(arguments.values()[position]) || is_scalar(arguments.values()[position]));
 }
 
-/// `&`, `|` and `~` are bitwise on integers, so the logical ops may stand for them on bools alone.
-void require_bools(const Arguments& arguments) {
-  for (const od_value& value : arguments.values()) {
-    if (is_tensor(value) ? tensor_of(value).dtype() > bool_ : value.tag != OD_TAG_BOOL) {
-      fail(OD_INVALID_TYPE, "&, | and ~ take bool operands");
-    }
-  }
-}
+enum Mode : uint8_t { kPlain, kInPlace };
 
-enum Mode : uint8_t { kPlain = 0, kInPlace = 1, kOnBools = 2 };
-
-PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode);
+PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, Mode mode);
 
 /// Left to Python, `tensor == [1, 2]` would be False, and `[1, 2] * tensor` a longer list.
 [[gnu::noinline]] PyObject* apply_to_sequence(const od_op* (*op)(), nb::handle left,
-                                              nb::handle right, int mode) {
+                                              nb::handle right, Mode mode) {
   const bool is_left = !is_tensor_object(left);
   const nb::object made =
       array_function("as_operand")(is_left ? left : right, is_left ? right : left);
@@ -48,31 +39,28 @@ PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode)
 }
 
 /// `right` is null for a unary operator.
-PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, int mode) {
+PyObject* apply(const od_op* (*op)(), PyObject* left, PyObject* right, Mode mode) {
   return for_python([&] {
     Arguments arguments;
     if (!set_operand(arguments, 0, left) ||
         (right != nullptr && !set_operand(arguments, 1, right))) {
       return apply_to_sequence(op, left, right, mode);
     }
-    if ((mode & kOnBools) != 0) {
-      require_bools(arguments);
-    }
-    return call(op(), arguments, (mode & kInPlace) != 0 ? left : nullptr).release().ptr();
+    return call(op(), arguments, mode == kInPlace ? left : nullptr).release().ptr();
   });
 }
 
-template <Name kName, int kMode = kPlain>
+template <Name kName>
 PyObject* unary(PyObject* input) {
-  return apply(op_named<kName>, input, nullptr, kMode);
+  return apply(op_named<kName>, input, nullptr, kPlain);
 }
 
-template <Name kName, int kMode = kPlain>
+template <Name kName, Mode kMode = kPlain>
 PyObject* binary(PyObject* left, PyObject* right) {
   return apply(op_named<kName>, left, right, kMode);
 }
 
-template <int kMode>
+template <Mode kMode>
 PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
   return modulus == Py_None ? binary<"pow", kMode>(base, exponent) : Py_NewRef(Py_NotImplemented);
 }
@@ -95,8 +83,12 @@ std::vector<PyType_Slot> operator_slots() {
           slot(Py_nb_floor_divide, binary<"floor_divide">),
           slot(Py_nb_power, power<kPlain>),
           slot(Py_nb_matrix_multiply, binary<"matmul">),
-          slot(Py_nb_and, binary<"logical_and", kOnBools>),
-          slot(Py_nb_or, binary<"logical_or", kOnBools>),
+          slot(Py_nb_and, binary<"bitwise_and">),
+          slot(Py_nb_or, binary<"bitwise_or">),
+          slot(Py_nb_xor, binary<"bitwise_xor">),
+          slot(Py_nb_lshift, binary<"bitwise_left_shift">),
+          slot(Py_nb_rshift, binary<"bitwise_right_shift">),
+          slot(Py_nb_remainder, binary<"remainder">),
           slot(Py_nb_inplace_add, binary<"add", kInPlace>),
           slot(Py_nb_inplace_subtract, binary<"sub", kInPlace>),
           slot(Py_nb_inplace_multiply, binary<"mul", kInPlace>),
@@ -104,12 +96,16 @@ std::vector<PyType_Slot> operator_slots() {
           slot(Py_nb_inplace_floor_divide, binary<"floor_divide", kInPlace>),
           slot(Py_nb_inplace_power, power<kInPlace>),
           slot(Py_nb_inplace_matrix_multiply, binary<"matmul", kInPlace>),
-          slot(Py_nb_inplace_and, binary<"logical_and", kInPlace | kOnBools>),
-          slot(Py_nb_inplace_or, binary<"logical_or", kInPlace | kOnBools>),
+          slot(Py_nb_inplace_and, binary<"bitwise_and", kInPlace>),
+          slot(Py_nb_inplace_or, binary<"bitwise_or", kInPlace>),
+          slot(Py_nb_inplace_xor, binary<"bitwise_xor", kInPlace>),
+          slot(Py_nb_inplace_lshift, binary<"bitwise_left_shift", kInPlace>),
+          slot(Py_nb_inplace_rshift, binary<"bitwise_right_shift", kInPlace>),
+          slot(Py_nb_inplace_remainder, binary<"remainder", kInPlace>),
           slot(Py_nb_negative, unary<"neg">),
           slot(Py_nb_positive, unary<"copy">),
           slot(Py_nb_absolute, unary<"abs">),
-          slot(Py_nb_invert, unary<"logical_not", kOnBools>),
+          slot(Py_nb_invert, unary<"invert">),
           slot(Py_tp_richcompare, compare)};
 }
 

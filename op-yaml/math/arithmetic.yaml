@@ -177,3 +177,30 @@
     torch: {name: torch.minimum}
     tensorflow: {name: tf.math.minimum}
     onnx: {name: Min}
+
+- name: true_divide
+  summary: Another name for div.
+  args: {dividend: operand, divisor: operand}
+  returns: tensor
+  kind: alias
+  alias_of: div
+
+- name: floor_div
+  summary: Another name for floor_divide.
+  args: {x: operand, y: operand}
+  returns: tensor
+  kind: alias
+  alias_of: floor_divide
+
+- name: inv
+  summary: The same as reciprocal.
+  args: {x: tensor}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula: 1 / x
+  examples: [{x: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.reciprocal, args: {x: input}}
+    tensorflow: {name: tf.math.reciprocal}
+    onnx: {name: Reciprocal}

@@ -104,3 +104,58 @@
     torch: {name: torch.isnan}
     tensorflow: {name: tf.math.is_nan}
     onnx: {name: IsNaN}
+
+- name: eq
+  summary: The same as equal.
+  args: {input: operand, other: operand}
+  returns: tensor
+  promote: exact
+  kind: formula
+  formula: input == other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.eq}
+    tensorflow: {name: tf.math.equal, args: {input: x, other: y}}
+    onnx: {name: Equal}
+
+- name: le
+  summary: The same as less_equal.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: input <= other
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.le}
+    tensorflow: {name: tf.math.less_equal, args: {input: x, other: y}}
+    onnx: {name: LessOrEqual}
+
+- name: gt
+  summary: The same as greater.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: other < input
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.gt}
+    tensorflow: {name: tf.math.greater, args: {input: x, other: y}}
+    onnx: {name: Greater}
+
+- name: ge
+  summary: The same as greater_equal.
+  args: {input: operand, other: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  promote: exact
+  kind: formula
+  formula: other <= input
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.ge}
+    tensorflow: {name: tf.math.greater_equal, args: {input: x, other: y}}
+    onnx: {name: GreaterOrEqual}

@@ -50,3 +50,47 @@
     torch: {name: torch.where}
     tensorflow: {name: tf.where, args: {input: x, other: y}}
     onnx: {name: Where}
+
+- name: logical_xor
+  summary: Whether exactly one of two operands is other than zero.
+  args: {input: operand, other: operand}
+  returns: tensor
+  promote: exact
+  kind: formula
+  formula: cast(input, bool) != cast(other, bool)
+  examples: [{input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.logical_xor}
+    tensorflow: {name: tf.math.logical_xor, args: {input: x, other: y}}
+    onnx: {name: Xor}
+
+- name: select
+  summary: The same as where.
+  args:
+    condition: {type: tensor, one_of: [bool], promote: false}
+    input: operand
+    other: operand
+  returns: tensor
+  kind: formula
+  formula: where(condition, input, other)
+  examples: [{condition: [2, 3], input: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.where}
+    tensorflow: {name: tf.where, args: {input: x, other: y}}
+    onnx: {name: Where}
+
+- name: masked_fill
+  summary: The input, with a value in its place where a mask is true. The result has the input's dtype.
+  args:
+    input_x: tensor
+    mask: {type: tensor, one_of: [bool], promote: false}
+    value: operand
+  returns: tensor
+  kind: formula
+  formula:
+    - when: is_complex(value) and not is_complex(input_x)
+      is: fail("a complex value does not fit a real tensor")
+    - is: where(mask, cast(value, dtype(input_x)), cast(input_x, dtype(input_x)))
+  examples: [{input_x: [2, 3], mask: [2, 3], value: 1}]
+  elsewhere:
+    torch: {name: torch.masked_fill, args: {input_x: input}}

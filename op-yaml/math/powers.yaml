@@ -72,3 +72,18 @@
     torch: {name: torch.log}
     tensorflow: {name: tf.math.log}
     onnx: {name: Log}
+
+- name: float_power
+  summary: One operand to the power of another, in float64 or complex128.
+  args: {input: operand, exponent: operand}
+  returns: tensor
+  promote: floating
+  kind: formula
+  formula:
+    - when: is_complex(dtype)
+      is: pow(cast(input, complex128), cast(exponent, complex128))
+    - is: pow(cast(input, float64), cast(exponent, float64))
+  examples: [{input: [2, 3], exponent: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.float_power}
+    tensorflow: {name: tf.experimental.numpy.float_power, args: {input: x1, exponent: x2}}

@@ -19,10 +19,12 @@ const Schema* find(const Specs& specs, std::string_view name) {
 }
 
 void check_formula(const Specs& specs, const Schema& op, const Expression& expression) {
-  if (expression.kind == Expression::Kind::name && !op.find_parameter(expression.word)) {
+  if (expression.kind == Expression::Kind::name && !op.find_parameter(expression.word) &&
+      !is_valid(find_dtype(expression.word))) {
     op.source.at("formula").reject("there is no parameter \"", expression.word, "\"");
   }
-  if (expression.kind == Expression::Kind::call && !find_base_function(expression.word)) {
+  if (expression.kind == Expression::Kind::call && !find_base_function(expression.word) &&
+      std::ranges::count(kFormulaHelpers, expression.word) == 0) {
     const Schema* called = find(specs, expression.word);
     if (called == nullptr || called->kind != OD_KIND_FORMULA) {
       op.source.at("formula").reject("\"", expression.word,
@@ -135,7 +137,7 @@ std::vector<std::string> paragraphs(const Schema& op) {
         description->string().substr(0, description->scalar.find_last_not_of('\n') + 1));
   }
   for (const FormulaChoice& formula : op.formulas) {
-    if (formula.source.starts_with(text(op.name, "("))) {
+    if (formula.source.starts_with(text(op.name, "(")) || formula.source.starts_with("fail(")) {
       continue;
     }
     const std::string when = formula.when.is_always() ? "" : " when " + formula.when.source();

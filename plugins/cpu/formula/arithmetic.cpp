@@ -21,10 +21,12 @@ OPDOCK_VECTOR_FUNCTION(Divide, V x, V y) { return hn::Div(x, y); }
 OPDOCK_VECTOR_FUNCTION(TruncateDivide, V x, V y) { return hn::Trunc(hn::Div(x, y)); }
 OPDOCK_VECTOR_FUNCTION(Floor, V x) { return hn::CopySign(hn::Floor(x), x); }
 OPDOCK_VECTOR_FUNCTION(Ceil, V x) { return hn::CopySign(hn::Ceil(x), x); }
+OPDOCK_VECTOR_FUNCTION(Truncate, V x) { return hn::CopySign(hn::Trunc(x), x); }
+OPDOCK_VECTOR_FUNCTION(Round, V x) { return hn::CopySign(hn::Round(x), x); }
+OPDOCK_VECTOR_FUNCTION(CopySign, V x, V y) { return hn::CopySign(x, y); }
+OPDOCK_VECTOR_FUNCTION(SignBit, V x) { return bools_of(hn::DFromV<V>(), hn::IsNegative(x)); }
 OPDOCK_VECTOR_FUNCTION(SquareRoot, V x) { return hn::Sqrt(x); }
 OPDOCK_VECTOR_FUNCTION(Absolute, V x) { return hn::Abs(x); }
-OPDOCK_VECTOR_FUNCTION(LogicalAnd, V x, V y) { return hn::And(x, y); }
-OPDOCK_VECTOR_FUNCTION(LogicalOr, V x, V y) { return hn::Or(x, y); }
 OPDOCK_VECTOR_FUNCTION(LogicalNot, V x) { return hn::Xor(x, hn::Set(hn::DFromV<V>(), 1)); }
 OPDOCK_VECTOR_FUNCTION(Equal, V x, V y) { return bools_of(hn::DFromV<V>(), hn::Eq(x, y)); }
 OPDOCK_VECTOR_FUNCTION(Less, V x, V y) { return bools_of(hn::DFromV<V>(), hn::Lt(x, y)); }
@@ -50,6 +52,17 @@ OPDOCK_VECTOR_FUNCTION(Maximum, V x, V y) {
 
 OPDOCK_VECTOR_FUNCTION(Minimum, V x, V y) {
   return kIsFloat<V> ? keeping_nan(hn::Or(hn::Min(x, y), hn::Min(y, x)), x, y) : hn::Min(x, y);
+}
+
+// The bits of floats of one sign count up with their magnitudes.
+OPDOCK_VECTOR_FUNCTION(NextAfter, V x, V y) {
+  const hn::DFromV<V> tag;
+  const hn::RebindToSigned<decltype(tag)> integers;
+  const V start = hn::IfThenElse(hn::Eq(x, hn::Zero(tag)), hn::CopySign(x, y), x);
+  const auto shrinks = hn::RebindMask(integers, hn::Xor(hn::Lt(y, x), hn::IsNegative(start)));
+  const auto step = hn::Or(hn::VecFromMask(integers, shrinks), hn::Set(integers, 1));
+  const V next = hn::BitCast(tag, hn::Add(hn::BitCast(integers, start), step));
+  return keeping_nan(hn::IfThenElse(hn::Eq(x, y), y, next), x, y);
 }
 
 struct Where {
@@ -119,6 +132,16 @@ Loop find_floating(od_function function) {
       return vector_loop<Floor, T, T>;
     case OD_FN_CEIL:
       return vector_loop<Ceil, T, T>;
+    case OD_FN_TRUNC:
+      return vector_loop<Truncate, T, T>;
+    case OD_FN_ROUND_EVEN:
+      return vector_loop<Round, T, T>;
+    case OD_FN_COPYSIGN:
+      return vector_loop<CopySign, T, T, T>;
+    case OD_FN_SIGNBIT:
+      return vector_loop<SignBit, uint8_t, T>;
+    case OD_FN_NEXTAFTER:
+      return compact_loop<NextAfter, T, T, T>;
     case OD_FN_SQRT:
       return vector_loop<SquareRoot, T, T>;
     default:
@@ -130,11 +153,9 @@ Loop find_integral(od_function function, DType dtype) {
   switch (function) {
     case OD_FN_FLOOR:
     case OD_FN_CEIL:
+    case OD_FN_TRUNC:
+    case OD_FN_ROUND_EVEN:
       return find_cast_loop(dtype, dtype);
-    case OD_FN_LOGICAL_AND:
-      return vector_loop<LogicalAnd, uint8_t, uint8_t, uint8_t>;
-    case OD_FN_LOGICAL_OR:
-      return vector_loop<LogicalOr, uint8_t, uint8_t, uint8_t>;
     case OD_FN_LOGICAL_NOT:
       return vector_loop<LogicalNot, uint8_t, uint8_t>;
     default:

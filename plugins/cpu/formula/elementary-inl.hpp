@@ -11,16 +11,12 @@
 
 #include <numbers>
 
+#include "plugins/cpu/formula/lanes-inl.hpp"
 #include "plugins/cpu/formula/sleef-inl.hpp"
-#include "plugins/cpu/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace opdock::cpu::HWY_NAMESPACE {
 
-using Floats = Vector<float>;
-using Doubles = Vector<double>;
-
-HWY_INLINE Floats floats(float value) { return hn::Set(Tag<float>(), value); }
 HWY_INLINE Vector<int32_t> integers(int32_t value) { return hn::Set(Tag<int32_t>(), value); }
 HWY_INLINE Vector<int32_t> as_bits(Floats x) { return hn::BitCast(Tag<int32_t>(), x); }
 HWY_INLINE Floats as_floats(Vector<int32_t> bits) { return hn::BitCast(Tag<float>(), bits); }
@@ -114,29 +110,51 @@ HWY_INLINE Floats bounded_expm1(Floats x) {
   return hn::MulAdd(exponent.excess(x), exponent.power(), hn::Sub(exponent.power(), floats(1)));
 }
 
-/// log(x * 2^shift) for a positive normal x.
-HWY_INLINE Floats normal_log(Floats x, Vector<int32_t> shift) {
+/// A positive normal number, as a fraction from 2/3 to 4/3 and a power of two.
+struct NearOne {
+  Floats fraction;
+  Vector<int32_t> exponent;
+};
+
+HWY_INLINE NearOne split_near_one(Floats x) {
   const auto exponent = hn::ShiftRight<23>(hn::Sub(as_bits(x), as_bits(floats(2.0F / 3))));
-  const Floats f = hn::Sub(as_floats(hn::Sub(as_bits(x), hn::ShiftLeft<23>(exponent))), floats(1));
-  const Floats tail = polynomial(f, -0.49999937F, 0.333332F, -0.2500775F, 0.20011073F, -0.1641703F,
-                                 0.13997135F, -0.15383598F, 0.14020583F);
-  return hn::MulAdd(hn::ConvertTo(Tag<float>(), hn::Add(exponent, shift)),
-                    floats(std::numbers::ln2_v<float>), hn::MulAdd(hn::Mul(f, f), tail, f));
+  return {as_floats(hn::Sub(as_bits(x), hn::ShiftLeft<23>(exponent))), exponent};
 }
 
-HWY_INLINE Floats log(Floats x) {
+/// Gives a logarithm in some base, from a binary exponent and the natural logarithm of the rest.
+using LogBase = Floats (*)(Floats, Floats);
+
+/// The logarithm of x * 2^shift, for a positive normal x.
+template <LogBase kBase>
+HWY_INLINE Floats normal_log(Floats x, Vector<int32_t> shift) {
+  const auto [fraction, exponent] = split_near_one(x);
+  const Floats f = hn::Sub(fraction, floats(1));
+  const Floats tail = polynomial(f, -0.49999937F, 0.333332F, -0.2500775F, 0.20011073F, -0.1641703F,
+                                 0.13997135F, -0.15383598F, 0.14020583F);
+  return kBase(hn::ConvertTo(Tag<float>(), hn::Add(exponent, shift)),
+               hn::MulAdd(hn::Mul(f, f), tail, f));
+}
+
+template <LogBase kBase>
+HWY_INLINE Floats logarithm(Floats x) {
   const Tag<float> tag;
   const auto large = hn::Ge(x, floats(std::numeric_limits<float>::min()));
   const auto finite = hn::Lt(x, hn::Inf(tag));
   if (HWY_LIKELY(hn::AllTrue(tag, hn::And(large, finite)))) {
-    return normal_log(x, integers(0));
+    return normal_log<kBase>(x, integers(0));
   }
   const auto shift = hn::IfThenZeroElse(hn::RebindMask(Tag<int32_t>(), large), integers(-23));
-  Floats result = normal_log(hn::IfThenElse(large, x, hn::Mul(x, floats(0x1p23F))), shift);
+  Floats result = normal_log<kBase>(hn::IfThenElse(large, x, hn::Mul(x, floats(0x1p23F))), shift);
   result = hn::IfThenElse(finite, result, x);
   result = hn::IfThenElse(hn::Eq(x, floats(0)), hn::Neg(hn::Inf(tag)), result);
   return hn::IfThenElse(hn::Lt(x, floats(0)), hn::NaN(tag), result);
 }
+
+HWY_INLINE Floats natural_log(Floats exponent, Floats log_of_rest) {
+  return hn::MulAdd(exponent, floats(std::numbers::ln2_v<float>), log_of_rest);
+}
+
+HWY_INLINE Floats log(Floats x) { return logarithm<natural_log>(x); }
 
 HWY_INLINE Floats tanh(Floats x) {
   const Floats magnitude = at_most(hn::Abs(x), 10);

@@ -71,23 +71,58 @@ HWY_INLINE void write_all(D tag, Target target, int64_t count, Readers... reader
   }
 }
 
+template <class Function, class D, class... Readers>
+HWY_INLINE void write_compactly(D tag, Target target, int64_t count, Readers... readers) {
+  constexpr int64_t kStep = hn::MaxLanes(D());
+  auto* output = static_cast<hn::TFromD<D>*>(target.data);
+  const bool streams = sizeof(*output) >= 4 && kStep == kLanes<hn::TFromD<D>> &&
+                       target.bypass_cache && hn::IsAligned(tag, output);
+  for (; count > 0; count -= kStep, output += kStep) {
+    const Part part{count};
+    const auto result =
+        Function()((HWY_LIKELY(count >= kStep) ? readers.read(Whole()) : readers.read(part))...);
+    if (HWY_UNLIKELY(count < kStep)) {
+      store(result, tag, output, part);
+    } else if (streams) {
+      hn::Stream(result, tag, output);
+    } else {
+      store(result, tag, output);
+    }
+  }
+}
+
 /// Tags of equal lane count, at which the widest of `Types` fills a vector.
 template <class T, class... Types>
 using TagAmong = hn::Rebind<T, Tag<hwy::UnsignedFromSize<std::max({sizeof(Types)...})>>>;
 
-template <class Function, class Out, class... In, size_t... kIndices>
+template <bool kIsCompact, class Function, class Out, class... In, size_t... kIndices>
 HWY_INLINE void run_vector_loop(const Operand* operands, Target output, int64_t count,
                                 std::index_sequence<kIndices...> /*indices*/) {
   std::array<std::array<std::byte, HWY_MAX_BYTES>, sizeof...(In)> spares;
-  write_all<Function>(
-      TagAmong<Out, Out, In...>(), output, count,
-      Reader<TagAmong<In, Out, In...>>(operands[kIndices], spares[kIndices].data())...);
+  const TagAmong<Out, Out, In...> tag;
+  if constexpr (kIsCompact) {
+    write_compactly<Function>(
+        tag, output, count,
+        Reader<TagAmong<In, Out, In...>>(operands[kIndices], spares[kIndices].data())...);
+  } else {
+    write_all<Function>(
+        tag, output, count,
+        Reader<TagAmong<In, Out, In...>>(operands[kIndices], spares[kIndices].data())...);
+  }
 }
 
 /// `Function` takes a vector of each of `In`, and gives one of `Out`. Bools are uint8_t.
 template <class Function, class Out, class... In>
 void vector_loop(const Operand* operands, Target output, int64_t count) {
-  run_vector_loop<Function, Out, In...>(operands, output, count, std::index_sequence_for<In...>());
+  run_vector_loop<false, Function, Out, In...>(operands, output, count,
+                                               std::index_sequence_for<In...>());
+}
+
+/// The same with one copy of the function in place of four, for those that are long or rare.
+template <class Function, class Out, class... In>
+void compact_loop(const Operand* operands, Target output, int64_t count) {
+  run_vector_loop<true, Function, Out, In...>(operands, output, count,
+                                              std::index_sequence_for<In...>());
 }
 
 /// A mask as a vector of bools.

@@ -25,7 +25,11 @@ using Loop = void (*)(const Operand* operands, Target output, int64_t count);
 
 // `dtype` is that of the function's last operand. Each of these gives null if it has no such loop.
 Loop find_arithmetic_loop(od_function function, DType dtype);
+Loop find_bitwise_loop(od_function function, DType dtype);
+Loop find_complex_vector_loop(od_function function, DType dtype);
+Loop find_division_loop(od_function function, DType dtype);
 Loop find_elementary_loop(od_function function, DType dtype);
+Loop find_complex_loop(od_function function, DType dtype);
 Loop find_scalar_loop(od_function function, DType dtype);
 
 /// There is one for every pair of bool and the numbers.

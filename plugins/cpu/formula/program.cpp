@@ -15,6 +15,22 @@ constexpr int64_t kLongestBlock = 1024;
 constexpr int kCostOfSlowLoop = 4;
 constexpr int kMaxSlots = OD_MAX_INSTRUCTIONS + 8;
 
+struct LoopSource {
+  Loop (*find)(od_function, DType);
+  int cost;
+};
+
+/// The vector loops come before the scalar ones that they replace.
+constexpr auto kLoopSources = std::to_array<LoopSource>({
+    {find_arithmetic_loop, 1},
+    {find_bitwise_loop, 1},
+    {find_complex_vector_loop, 2},
+    {find_division_loop, kCostOfSlowLoop},
+    {find_elementary_loop, kCostOfSlowLoop},
+    {find_complex_loop, kCostOfSlowLoop},
+    {find_scalar_loop, kCostOfSlowLoop},
+});
+
 }  // namespace
 
 /// Turns instructions into steps. A computed value holds a slot of the arena until its last use.
@@ -97,10 +113,10 @@ class Program::Builder {
 
   void choose_loop(od_function function, Step& step) {
     const DType dtype = step.operands[step.arity - 1].dtype;
-    for (const auto find : {find_arithmetic_loop, find_elementary_loop, find_scalar_loop}) {
+    for (const auto& [find, cost] : kLoopSources) {
       step.loop = find(function, dtype);
       if (step.loop != nullptr) {
-        step.cost = find == find_arithmetic_loop ? 1 : kCostOfSlowLoop;
+        step.cost = cost;
         return;
       }
     }

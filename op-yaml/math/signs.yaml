@@ -1,0 +1,85 @@
+- name: sign
+  summary: One of -1, 0 and 1, as each element is negative, zero or positive. NaN stays NaN.
+  description: A complex number other than zero is divided by its magnitude.
+  args: {input: tensor}
+  returns: tensor
+  kind: formula
+  formula:
+    - when: is_complex(dtype)
+      is: where(input == 0, 0, complex(real(input) / abs(input), imag(input) / abs(input)))
+    - when: is_floating(dtype)
+      is: where(0 < abs(input), copysign(1, input), input)
+    - when: dtype in ["int8", "int16", "int32", "int64"]
+      is: clamp(input, -1, 1)
+    - is: minimum(input, 1)
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.sign, differs: "It gives 0 for NaN, and refuses complex numbers."}
+    tensorflow: {name: tf.math.sign, args: {input: x}}
+    onnx: {name: Sign}
+
+- name: sgn
+  summary: The same as sign.
+  args: {input: tensor}
+  returns: tensor
+  kind: formula
+  formula: sign(input)
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.sgn, differs: It gives 0 for NaN.}
+    tensorflow: {name: tf.math.sign, args: {input: x}}
+
+- name: signbit
+  summary: Whether the sign of each element is set, as it is for -0.0.
+  args: {input: tensor}
+  returns: tensor
+  dtypes: [bool, reals]
+  kind: formula
+  formula:
+    - when: is_floating(dtype)
+      is: signbit(input)
+    - is: input < 0
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.signbit}
+    tensorflow: {name: tf.experimental.numpy.signbit, args: {input: x}}
+
+- name: copysign
+  summary: The magnitude of one operand with the sign of another.
+  description: The result has the dtype of x, or is float32 if x holds integers.
+  args: {x: operand, other: operand}
+  returns: tensor
+  dtypes: [floats]
+  promote: floating
+  kind: formula
+  formula:
+    - when: not is_tensor(x)
+      is: copysign(x, other)
+    - when: is_floating(x)
+      is: cast(copysign(x, other), dtype(x))
+    - is: cast(copysign(cast(x, float32), other), float32)
+  examples: [{x: [2, 3], other: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.copysign, args: {x: input}}
+
+- name: positive
+  summary: The tensor itself.
+  args: {input: tensor}
+  returns: tensor
+  kind: composite
+  examples: [{input: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.positive}
+    tensorflow: {name: tf.experimental.numpy.positive, args: {input: x}}
+
+- name: heaviside
+  summary: 0 where the input is negative, 1 where it is positive, and `values` where it is zero. NaN stays NaN.
+  args: {input: operand, values: operand}
+  returns: tensor
+  dtypes: [bool, reals]
+  kind: formula
+  formula: where(input == 0, values, maximum(sign(input), 0))
+  examples: [{input: [2, 3], values: [2, 3]}]
+  elsewhere:
+    torch: {name: torch.heaviside, differs: It gives 0 for NaN.}
+    tensorflow: {name: tf.experimental.numpy.heaviside, args: {input: x1, values: x2}}

@@ -8,7 +8,7 @@ import opdock
 import pytest
 from opdock import ops
 
-from .arguments import collect, convert, with_arrays
+from .arguments import collect, convert, flatten, with_arrays
 from .cases import CASES
 from .oracles import torch_knows
 from .specs import FOLDER, SPECS, bind
@@ -64,7 +64,8 @@ def test_an_alias_gives_what_its_op_does(op):
     case = cases_of(target)[0]
     call = convert(with_arrays(target, case.calls[0], case.dtypes[-1]), np.ndarray, opdock.tensor)
     ours, theirs = (getattr(ops, name)(*call.args, **call.keywords) for name in (op, target))
-    np.testing.assert_array_equal(ours.asnumpy(), theirs.asnumpy(), strict=True)
+    for own, other in zip(flatten(ours), flatten(theirs), strict=True):
+        np.testing.assert_array_equal(own, other, strict=True)
 
 
 def test_every_op_is_in_the_benchmark(monkeypatch):

@@ -10,7 +10,7 @@
     indices: {type: tensor, one_of: [int32, int64], promote: false}
     updates: tensor
     axis: axis
-    combination: {type: enum, name: Combination, choices: [assign, add, mul, div, max, min], default: assign}
+    combination: {type: enum, name: Combination, choices: [assign, add, sub, mul, div, max, min], default: assign}
   returns: tensor
   promote: common
   catalog: false

@@ -46,12 +46,12 @@ kernels:
     platforms: [cpu]
     dtypes: [bool, integers, float32, float64, complex]
     priority: 10
-    takes: [empty, overlapping]
+    takes: [strided, empty, overlapping]
   - ops: [scatter_along]
     platforms: [cpu]
     dtypes: [float16, bfloat16]
     priority: 10
-    takes: [empty, overlapping]
+    takes: [strided, empty, overlapping]
     limits: [combination == "assign"]
   - ops: [argwhere]
     platforms: [cpu]

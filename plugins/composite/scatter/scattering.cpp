@@ -46,11 +46,6 @@ Tensor combine_listed_rows(const Tensor& input, const std::vector<int64_t>& rows
   return combine_slices(input, Tensor::from(rows, {std::ssize(rows)}), updates, 0, how);
 }
 
-/// In the target's dtype first, so that unsigned updates wrap as their subtraction would.
-Tensor negated_for(const Tensor& target, const Tensor& updates) {
-  return -updates_for(target, updates);
-}
-
 Tensor single_update(const Tensor& target, const Operand& value) {
   return single_value(value, value.tensor() ? value.tensor().dtype() : target.dtype(), "the value");
 }
@@ -97,11 +92,12 @@ Tensor inplace_add(const Tensor& x, const Tensor& v, const std::vector<int64_t>&
 }
 
 Tensor inplace_sub(const Tensor& x, const Tensor& v, const std::vector<int64_t>& indices) {
-  return combine_listed_rows(x, indices, negated_for(x, v), Combination::add);
+  return combine_listed_rows(x, indices, v, Combination::sub);
 }
 
 Tensor scatter_nd(const Tensor& indices, const Tensor& updates, const Shape& shape) {
-  return combine_points(ops::zeros(shape, updates.dtype()), indices, updates, Combination::add);
+  return combine_points(virtual_zeros(shape.sizes(), updates.dtype()), indices, updates,
+                        Combination::add);
 }
 
 Tensor tensor_scatter_add(const Tensor& input_x, const Tensor& indices, const Tensor& updates) {
@@ -109,7 +105,7 @@ Tensor tensor_scatter_add(const Tensor& input_x, const Tensor& indices, const Te
 }
 
 Tensor tensor_scatter_sub(const Tensor& input_x, const Tensor& indices, const Tensor& updates) {
-  return combine_points(input_x, indices, negated_for(input_x, updates), Combination::add);
+  return combine_points(input_x, indices, updates, Combination::sub);
 }
 
 Tensor tensor_scatter_mul(const Tensor& input_x, const Tensor& indices, const Tensor& updates) {

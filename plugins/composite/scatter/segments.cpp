@@ -29,9 +29,10 @@ Tensor fold_segments(const Tensor& input, const Tensor& ids, int64_t count, cons
           input.sizes());
   require(count < INT64_MAX, "there are too many segments");
   ops::require_all(ids < count, text("segment_ids must be below num_segments, which is ", count));
-  const Tensor folded = combine_slices(
-      ops::full(spliced(input.sizes(), 0, ids.rank(), {count + 1}), start, input.dtype()),
-      ops::maximum(ids, -1), input, 0, how);
+  const Tensor folded =
+      combine_slices(ops::broadcast_to(ops::full({}, start, input.dtype()),
+                                       spliced(input.sizes(), 0, ids.rank(), {count + 1})),
+                     ops::maximum(ids, -1), input, 0, how);
   return ops::slice_axis(folded, 0, 0, count);
 }
 

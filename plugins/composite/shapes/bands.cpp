@@ -28,7 +28,7 @@ struct Band {
 class Packing {
  public:
   Packing(const Band& band, const Dims& matrices, Alignment align)
-      : batch_(matrices.slice(0, matrices.size() - 2)), matrices_(matrices) {
+      : batch_(matrices.slice(0, matrices.size() - 2)), matrices_(matrices), band_(band) {
     const int64_t rows = matrices[matrices.size() - 2];
     const int64_t columns = matrices.back();
     require(
@@ -45,13 +45,15 @@ class Packing {
         ops::where(diagonal >= 0, align == Alignment::RIGHT_LEFT || align == Alignment::RIGHT_RIGHT,
                    align == Alignment::LEFT_RIGHT || align == Alignment::RIGHT_RIGHT);
     const Tensor step = positions(length, 1, 2) - ops::where(is_right, length - own_length, 0);
-    const Dims packed = count == 1 ? Dims{length} : Dims{count, length};
-    is_used_ = ops::reshape(ops::logical_and(step >= 0, step < own_length), packed);
-    places_ = ops::reshape(((first_row + step) * columns) + first_column + step, packed);
+    is_used_ = ops::logical_and(step >= 0, step < own_length);
+    places_ = ((first_row + step) * columns) + first_column + step;
     cells_ = rows * columns;
   }
 
   Tensor read(const Tensor& matrices, const Tensor& padding) const {
+    if (band_.lowest == band_.highest) {
+      return ops::copy(ops::diagonal(matrices, band_.lowest, -2, -1));
+    }
     return ops::where(is_used_, ops::gather(flat(matrices), ops::where(is_used_, places_, 0), -1),
                       padding);
   }
@@ -59,9 +61,8 @@ class Packing {
   /// What only fills up a short diagonal goes to one more cell, which is then dropped.
   Tensor write(const Tensor& matrices, const Tensor& diagonals) const {
     const int axis = batch_.size();
-    if (places_.rank() == 1) {
-      return ops::reshape(
-          combine_slices(flat(matrices), places_, diagonals, axis, Combination::assign), matrices_);
+    if (band_.lowest == band_.highest) {
+      return ops::diagonal_scatter(matrices, diagonals, band_.lowest, -2, -1);
     }
     const Tensor spare = virtual_zeros(Dims(batch_).append(Dims{1}), matrices.dtype());
     const Tensor written =
@@ -77,6 +78,7 @@ class Packing {
 
   Dims batch_;
   Dims matrices_;
+  Band band_;
   int64_t cells_;
   Tensor is_used_;
   Tensor places_;
@@ -100,7 +102,8 @@ Tensor matrix_diag(const Tensor& x, const std::vector<int64_t>& k, int64_t num_r
                     : num_cols < 0 ? least_columns
                                    : num_cols};
   const Dims sizes = spliced(x.sizes(), x.rank() - packed_rank, x.rank(), matrix);
-  return Packing(band, sizes, align).write(ops::fill(x.dtype(), sizes, padding_value), x);
+  return Packing(band, sizes, align)
+      .write(ops::broadcast_to(single_value(padding_value, x.dtype(), "padding_value"), sizes), x);
 }
 
 Tensor matrix_diag_part(const Tensor& x, const std::vector<int64_t>& k,

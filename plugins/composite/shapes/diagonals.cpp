@@ -104,7 +104,7 @@ Tensor diag_embed(const Tensor& input, int64_t offset, int64_t dim1, int64_t dim
   const int64_t side = input.size(-1) + std::abs(offset);
   const int axis = input.rank() - 1;
   const Tensor zeros =
-      ops::zeros(spliced(input.sizes(), axis, axis + 1, {side, side}), input.dtype());
+      virtual_zeros(spliced(input.sizes(), axis, axis + 1, {side, side}), input.dtype());
   return ops::movedim(diagonal_scatter(zeros, input, offset, axis, axis + 1), {-2, -1},
                       {dim1, dim2});
 }

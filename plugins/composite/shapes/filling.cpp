@@ -31,7 +31,7 @@ Tensor zeros_like(const Tensor& input, std::optional<DType> dtype) {
 }
 
 Tensor eye(int64_t n, std::optional<int64_t> m, std::optional<DType> dtype) {
-  const Tensor zeros = ops::zeros({n, m.value_or(n)}, dtype);
+  const Tensor zeros = virtual_zeros({n, m.value_or(n)}, dtype.value_or(float32));
   return ops::diagonal_scatter(zeros, ops::ones(std::min(n, zeros.size(1)), dtype));
 }
 

@@ -40,6 +40,9 @@ Combiner arithmetic(Combination combination) {
   if (combination == Combination::add) {
     return combiner_of<T>([](T x, T y) { return static_cast<T>(x + y); });
   }
+  if (combination == Combination::sub) {
+    return combiner_of<T>([](T x, T y) { return static_cast<T>(x - y); });
+  }
   return combiner_of<T>([](T x, T y) { return static_cast<T>(Wrapping<T>{x} * y); });
 }
 
@@ -75,6 +78,7 @@ Combiner find_combiner(Combination combination, DType dtype) {
         return combiner_of<T>([](T /*old*/, T update) { return update; });
       });
     case Combination::add:
+    case Combination::sub:
     case Combination::mul:
       return visit_unsigned_and<float, double, Complex64, Complex128>(
           without_sign(dtype), [&]<class T>() { return arithmetic<T>(combination); });

@@ -43,4 +43,20 @@ void Copier::run(const Call& call, const void* source, void* target) const {
              [&](int64_t first, int64_t last, int) { run_tiles(source, target, first, last); });
 }
 
+Contiguous::Contiguous(Setup& setup, TensorView operand) {
+  if (!operand.is_contiguous()) {
+    const int64_t bytes = bytes_of(operand.dtype());
+    copier_.emplace(operand.sizes(), bytes, operand.strides(), contiguous_strides(operand.sizes()));
+    scratch_ = setup.reserve_scratch(operand.count() * bytes);
+  }
+}
+
+const std::byte* Contiguous::data(const Call& call, TensorView operand) const {
+  if (!copier_) {
+    return operand.data<std::byte>();
+  }
+  copier_->run(call, operand.data(), call.scratch(scratch_));
+  return call.scratch(scratch_);
+}
+
 }  // namespace opdock::cpu

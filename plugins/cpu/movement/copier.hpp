@@ -1,6 +1,8 @@
 // Copying a tensor between any two layouts.
 #pragma once
 
+#include <optional>
+
 #include "opdock/plugin.hpp"
 #include "plugins/cpu/movement/plane.hpp"
 
@@ -29,6 +31,18 @@ class Copier {
   bool bypass_cache_;
   PlaneCopy copy_;
   int64_t tiles_per_task_;
+};
+
+/// An operand as contiguous elements: its own, or else a copy in scratch memory.
+class Contiguous {
+ public:
+  Contiguous(Setup& setup, TensorView operand);
+
+  const std::byte* data(const Call& call, TensorView operand) const;
+
+ private:
+  std::optional<Copier> copier_;
+  size_t scratch_ = 0;
 };
 
 }  // namespace opdock::cpu

@@ -137,21 +137,11 @@ class Gather {
         resolve_(setup.input(1).dtype() == int32 ? resolve<int32_t> : resolve<int64_t>),
         fetch_(find_fetch(table_)),
         tiling_(tile_operands(setup, table_.slice_bytes)),
-        grain_(tiles_per_task(tiling_, table_)) {
-    if (const TensorView indices = setup.input(1); !indices.is_contiguous()) {
-      const int64_t bytes = bytes_of(indices.dtype());
-      index_copier_.emplace(indices.sizes(), bytes, indices.strides(),
-                            contiguous_strides(indices.sizes()));
-      scratch_ = setup.reserve_scratch(indices.count() * bytes);
-    }
-  }
+        grain_(tiles_per_task(tiling_, table_)),
+        indices_(setup, setup.input(1)) {}
 
   void run(Call& call) const {
-    auto* indices = call.input(1).data<std::byte>();
-    if (index_copier_) {
-      index_copier_->run(call, indices, call.scratch(scratch_));
-      indices = call.scratch(scratch_);
-    }
+    auto* indices = const_cast<std::byte*>(indices_.data(call, call.input(1)));
     for_ranges(call, tiling_.count(), grain_, [&](int64_t first, int64_t last, int) {
       Tile start;
       start.data[kOutput] = call.output(0).data<std::byte>();
@@ -180,8 +170,7 @@ class Gather {
   Fetch fetch_;
   Tiling tiling_;
   int64_t grain_;
-  std::optional<Copier> index_copier_;
-  size_t scratch_ = 0;
+  Contiguous indices_;
 };
 
 }  // namespace

@@ -110,6 +110,24 @@ void repeat_in_rows(const std::byte* source, Steps from, std::byte* target, Step
   }
 }
 
+/// For a source whose rows run backward.
+template <class T>
+void reverse_rows(const std::byte* source, Steps from, std::byte* target, Steps to, int64_t rows,
+                  int64_t columns) {
+  const Tag<T> tag;
+  if (columns < kLanes<T>) {
+    copy_strided<T>(source, from, target, to, rows, columns);
+    return;
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t next = 0; next < columns; next += kLanes<T>) {
+      const int64_t column = std::min(next, columns - kLanes<T>);
+      store(hn::Reverse(tag, load(tag, element_at<T>(source, from, row, column + kLanes<T> - 1))),
+            tag, element_at<T>(target, to, row, column));
+    }
+  }
+}
+
 /// Loads 16 bytes for each block of a vector, `step` bytes apart.
 template <class D>
 HWY_INLINE hn::Vec<D> load_blocks(D tag, const std::byte* source, int64_t step) {
@@ -181,6 +199,14 @@ void transpose(const std::byte* source, Steps from, std::byte* target, Steps to,
   }
 }
 
+/// The same for a source whose rows are adjacent in reverse order.
+template <class T>
+void transpose_upward(const std::byte* source, Steps from, std::byte* target, Steps to,
+                      int64_t rows, int64_t columns) {
+  transpose<T>(source + ((rows - 1) * from.row), {-from.row, from.column},
+               target + ((rows - 1) * to.row), {-to.row, to.column}, rows, columns);
+}
+
 /// A transposition that splits triples, such as the colours of pixels, into three rows.
 template <class T>
 void split_triples(const std::byte* source, Steps from, std::byte* target, Steps to, int64_t rows,
@@ -222,12 +248,19 @@ PlaneCopy find_copy(int64_t bytes, Steps from, Steps to, bool bypass_cache) {
   if (to.column == bytes && from.column == bytes) {
     return bypass_cache ? stream_rows : copy_rows;
   }
-  if (to.column != bytes || bytes > 8 || (from.column != 0 && from.row != bytes)) {
+  if (to.column != bytes || bytes > 8 ||
+      (from.column != 0 && from.column != -bytes && std::abs(from.row) != bytes)) {
     return find_strided(bytes);
   }
   return visit_unsigned_and(bits_dtype(bytes), [&]<class T>() -> PlaneCopy {
     if (from.column == 0) {
       return repeat_in_rows<T>;
+    }
+    if (from.column == -bytes) {
+      return reverse_rows<T>;
+    }
+    if (from.row < 0) {
+      return transpose_upward<T>;
     }
     if (from.column == 3 * bytes) {
       return split_triples<T>;

@@ -1,6 +1,8 @@
 // The kernel of `scatter_along`. No two tasks touch one element, and each element gets its updates
 // in their order. All that can fail is checked first, since the output may be the input itself.
 
+#include <atomic>
+
 #include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/movement/combiners.hpp"
@@ -18,29 +20,55 @@ constexpr int64_t kWideRow = 16;
 /// The most elements that a loop takes at once.
 constexpr int64_t kBatch = 512;
 
+/// Gives whether any index is negative.
 template <class Index>
-void check_indices(const Call& call, int64_t size, int64_t axis) {
-  const std::span indices = call.input<Index>(1);
-  for_ranges(call, std::ssize(indices), coarse_grain(std::ssize(indices), 32 << 10),
-             [&](int64_t first, int64_t last, int) {
-               const auto is_outside = [&](int64_t index) {
-                 return static_cast<uint64_t>(index) + size >= 2 * static_cast<uint64_t>(size);
-               };
-               const std::span some = indices.subspan(first, last - first);
-               if (std::ranges::count_if(some, is_outside) > 0) {
-                 fail(OD_OUT_OF_RANGE, "index ", int64_t{*std::ranges::find_if(some, is_outside)},
-                      " is out of range for axis ", axis, " of size ", size);
-               }
-             });
+bool check_indices(const Call& call, std::span<const Index> indices, int64_t size, int64_t axis) {
+  std::atomic<bool> has_negative = false;
+  const int64_t count = std::ssize(indices);
+  for_ranges(call, count, coarse_grain(count, 32 << 10), [&](int64_t first, int64_t last, int) {
+    // Sign bits, since the baseline instruction set has no vector comparison of 64 bits.
+    const std::span some = indices.subspan(first, last - first);
+    uint64_t negative = 0;
+    uint64_t outside = 0;
+    for (const uint64_t index : some) {
+      negative |= index;
+      outside |= (index + size) | (size - 1 - index);
+    }
+    if (outside >> 63 != 0) {
+      fail(OD_OUT_OF_RANGE, "index ",
+           int64_t{*std::ranges::find_if(
+               some, [&](int64_t index) { return index < -size || index >= size; })},
+           " is out of range for axis ", axis, " of size ", size);
+    }
+    if (negative >> 63 != 0) {
+      has_negative = true;
+    }
+  });
+  return has_negative;
 }
 
-void check_divisors(TensorView updates) {
-  visit_unsigned_and<>(without_sign(updates.dtype()), [&]<class T>() {
-    if (std::count(updates.data<T>(), updates.data<T>() + updates.count(), T{0}) > 0) {
+void check_divisors(const void* updates, int64_t count, DType dtype) {
+  visit_unsigned_and<>(without_sign(dtype), [&]<class T>() {
+    if (std::ranges::count(std::span(static_cast<const T*>(updates), count), T{0}) > 0) {
       fail(OD_DIVISION_BY_ZERO, "integer division by an update of zero");
     }
   });
 }
+
+/// One run, with its operands contiguous.
+struct Run {
+  const Call& call;
+  const std::byte* indices;
+  const std::byte* updates;
+  bool has_narrow_indices;
+  bool has_negative_indices = false;
+
+  template <class Body>
+  auto with_indices(const Body& body) const {
+    return has_narrow_indices ? body(reinterpret_cast<const int32_t*>(indices))
+                              : body(reinterpret_cast<const int64_t*>(indices));
+  }
+};
 
 /// An update's position along the axis, and the index that it goes to.
 struct Move {
@@ -61,12 +89,16 @@ class Scatter {
         step_(setup.input(2).rank() == 0 ? 0 : 1),
         combiner_(find_combiner(combination_, dtype_)),
         copier_(setup.output(0).sizes(), bytes_, setup.input(0).strides(),
-                setup.output(0).strides()),
+                setup.output(0).strides(), setup.output(0).count() * bytes_ >= kUncachedBytes),
+        indices_(setup, setup.input(1)),
+        updates_(setup, setup.input(2)),
         // The parts of a complex64 are summed like two columns of float32.
-        parts_(combination_ != Combination::add || length_ <= kShortChain ? 0
-               : dtype_ == float32                                        ? 1
-               : dtype_ == complex64                                      ? 2
-                                                                          : 0),
+        parts_((combination_ != Combination::add && combination_ != Combination::sub) ||
+                       length_ <= kShortChain
+                   ? 0
+               : dtype_ == float32   ? 1
+               : dtype_ == complex64 ? 2
+                                     : 0),
         width_(std::min(target_.inner, kWideRow)),
         is_by_rows_(shares_indices_ && target_.inner >= kWideRow),
         is_dense_(parts_ > 0 && !is_by_rows_ && target_.length <= 8 * length_),
@@ -82,49 +114,51 @@ class Scatter {
   }
 
   void run(Call& call) const {
-    (call.input(1).dtype() == int32 ? check_indices<int32_t>
-                                    : check_indices<int64_t>)(call, target_.length, axis_);
+    Run run{call, indices_.data(call, call.input(1)), updates_.data(call, call.input(2)),
+            call.input(1).dtype() == int32};
+    run.has_negative_indices = run.with_indices([&](const auto* indices) {
+      return check_indices(call, std::span(indices, call.input(1).count()), target_.length, axis_);
+    });
     if (combination_ == Combination::div && is_integer(dtype_) && length_ > 0) {
-      check_divisors(call.input(2));
+      check_divisors(run.updates, call.input(2).count(), dtype_);
     }
     if (call.input(0).data() != call.output(0).data()) {
       copier_.run(call, call.input(0).data(), call.output(0).data());
     }
     if (length_ > 0) {
-      is_by_rows_ ? run_rows(call) : run_tiles(call);
+      is_by_rows_ ? run_rows(run) : run_tiles(run);
     }
   }
 
  private:
-  std::byte* target_at(const Call& call, int64_t outer, int64_t index, int64_t column) const {
-    return call.output(0).data<std::byte>() +
+  std::byte* target_at(const Run& run, int64_t outer, int64_t index, int64_t column) const {
+    return run.call.output(0).data<std::byte>() +
            (((((outer * target_.length) + index) * target_.inner) + column) * bytes_);
   }
+
+  double sign() const { return combination_ == Combination::sub ? -1 : 1; }
 
   int64_t element_number(int64_t outer, int64_t position, int64_t column) const {
     return (((outer * length_) + position) * target_.inner) + column;
   }
 
-  const std::byte* update_at(const Call& call, int64_t outer, int64_t position,
+  const std::byte* update_at(const Run& run, int64_t outer, int64_t position,
                              int64_t column) const {
-    return call.input(2).data<std::byte>() +
-           (element_number(outer, position, column) * step_ * bytes_);
+    return run.updates + (element_number(outer, position, column) * step_ * bytes_);
   }
 
-  int64_t index_at(const Call& call, int64_t outer, int64_t position, int64_t column) const {
-    const TensorView indices = call.input(1);
+  int64_t index_at(const Run& run, int64_t outer, int64_t position, int64_t column) const {
     const int64_t number = shares_indices_ ? position : element_number(outer, position, column);
-    const int64_t index = indices.dtype() == int32 ? indices.data<int32_t>()[number]
-                                                   : indices.data<int64_t>()[number];
+    const int64_t index =
+        run.with_indices([&](const auto* indices) -> int64_t { return indices[number]; });
     return index < 0 ? index + target_.length : index;
   }
 
   /// One slice's updates, with those of an index together and in their order.
-  std::span<Move> sorted_moves(const Call& call, int64_t outer, int64_t column,
-                               Move* memory) const {
+  std::span<Move> sorted_moves(const Run& run, int64_t outer, int64_t column, Move* memory) const {
     const std::span moves(memory, length_);
     for (int64_t position = 0; position < length_; ++position) {
-      moves[position] = {index_at(call, outer, position, column), position};
+      moves[position] = {index_at(run, outer, position, column), position};
     }
     std::ranges::sort(moves, {},
                       [](const Move& move) { return std::pair(move.index, move.position); });
@@ -132,12 +166,12 @@ class Scatter {
   }
 
   /// Applies the moves of one index to `count` neighbouring columns.
-  void apply_chain(const Call& call, std::span<const Move> chain, int64_t outer, int64_t column,
+  void apply_chain(const Run& run, std::span<const Move> chain, int64_t outer, int64_t column,
                    int64_t count) const {
-    std::byte* target = target_at(call, outer, chain[0].index, column);
+    std::byte* target = target_at(run, outer, chain[0].index, column);
     if (parts_ == 0 || std::ssize(chain) <= kShortChain) {
       for (const Move& move : combination_ == Combination::assign ? chain.last(1) : chain) {
-        combiner_.row(target, target, update_at(call, outer, move.position, column), step_, count);
+        combiner_.row(target, target, update_at(run, outer, move.position, column), step_, count);
       }
       return;
     }
@@ -148,9 +182,9 @@ class Scatter {
       std::copy_n(floats, parts, sums.begin());
       for (const Move& move : chain) {
         const auto* update =
-            reinterpret_cast<const float*>(update_at(call, outer, move.position, column + done));
+            reinterpret_cast<const float*>(update_at(run, outer, move.position, column + done));
         for (int64_t part = 0; part < parts; ++part) {
-          sums[part] += update[step_ == 0 ? part % parts_ : part];
+          sums[part] += sign() * update[step_ == 0 ? part % parts_ : part];
         }
       }
       std::copy_n(sums.begin(), parts, floats);
@@ -158,49 +192,50 @@ class Scatter {
   }
 
   /// Applies the chains that start among the moves from `first` to before `last`.
-  void apply_chains(const Call& call, std::span<const Move> moves, int64_t first, int64_t last,
+  void apply_chains(const Run& run, std::span<const Move> moves, int64_t first, int64_t last,
                     int64_t outer, int64_t column, int64_t count) const {
     for (int64_t start = first, end = 0; start < last; start = std::max(end, start + 1)) {
       if (start == 0 || moves[start].index != moves[start - 1].index) {
         for (end = start + 1; end < length_ && moves[end].index == moves[start].index; ++end) {
         }
-        apply_chain(call, moves.subspan(start, end - start), outer, column, count);
+        apply_chain(run, moves.subspan(start, end - start), outer, column, count);
       }
     }
   }
 
-  void run_rows(const Call& call) const {
-    const std::span moves = sorted_moves(call, 0, 0, call.scratch<Move>(scratch_));
+  void run_rows(const Run& run) const {
+    const std::span moves = sorted_moves(run, 0, 0, run.call.scratch<Move>(scratch_));
     const int64_t rows = target_.outer * length_;
     const int64_t grain = coarse_grain(rows, divide_up(kBytesPerTask, target_.inner * bytes_));
-    for_ranges(call, rows, grain, [&](int64_t first, int64_t last, int) {
+    for_ranges(run.call, rows, grain, [&](int64_t first, int64_t last, int) {
       for (int64_t outer = first / length_; outer * length_ < last; ++outer) {
-        apply_chains(call, moves, std::max<int64_t>(first - (outer * length_), 0),
+        apply_chains(run, moves, std::max<int64_t>(first - (outer * length_), 0),
                      std::min(last - (outer * length_), length_), outer, 0, target_.inner);
       }
     });
   }
 
   /// A tile is a few neighbouring columns of one outer index, so that it uses whole cache lines.
-  void run_tiles(const Call& call) const {
+  void run_tiles(const Run& run) const {
     const int64_t across = divide_up(target_.inner, width_);
     const int64_t tiles = target_.outer * across;
-    call.parallel_for(tasks_, [&](int64_t task, int) {
-      std::byte* memory = task_bytes_ > 0 ? call.scratch(scratch_ + (task * task_bytes_)) : nullptr;
+    run.call.parallel_for(tasks_, [&](int64_t task, int) {
+      std::byte* memory =
+          task_bytes_ > 0 ? run.call.scratch(scratch_ + (task * task_bytes_)) : nullptr;
       for (int64_t tile = tiles * task / tasks_; tile < tiles * (task + 1) / tasks_; ++tile) {
         const int64_t outer = tile / across;
         const int64_t column = tile % across * width_;
         const int64_t count = std::min(width_, target_.inner - column);
         if (is_dense_) {
-          sum_tile(call, outer, column, count, reinterpret_cast<double*>(memory));
+          sum_tile(run, outer, column, count, reinterpret_cast<double*>(memory));
         } else if (parts_ > 0) {
           for (int64_t each = column; each < column + count; ++each) {
-            apply_chains(call, sorted_moves(call, outer, each, reinterpret_cast<Move*>(memory)), 0,
+            apply_chains(run, sorted_moves(run, outer, each, reinterpret_cast<Move*>(memory)), 0,
                          length_, outer, each, 1);
           }
         } else {
-          std::byte* target = target_at(call, outer, 0, column);
-          for_batches(call, outer, column, count, target_.inner,
+          std::byte* target = target_at(run, outer, 0, column);
+          for_batches(run, outer, column, count, target_.inner,
                       [&](const int64_t* places, const void* updates, int64_t size) {
                         combiner_.scattered(target, places, updates, step_, size);
                       });
@@ -212,19 +247,21 @@ class Scatter {
   /// Calls `body(places, updates, size)` for runs of a tile's updates that are adjacent in memory.
   /// A place is an index times `pitch`, plus the column within the tile.
   template <class Body>
-  void for_batches(const Call& call, int64_t outer, int64_t column, int64_t count, int64_t pitch,
+  void for_batches(const Run& run, int64_t outer, int64_t column, int64_t count, int64_t pitch,
                    const Body& body) const {
     std::array<int64_t, kBatch> places;
     const int64_t together = count == target_.inner ? kBatch / count : 1;
     for (int64_t first = 0; first < length_; first += together) {
       const int64_t rows = std::min(together, length_ - first);
       const int64_t number = shares_indices_ ? first : element_number(outer, first, column);
-      if (call.input(1).dtype() == int32) {
-        find_places(call.input(1).data<int32_t>() + number, rows, count, pitch, places.data());
-      } else {
-        find_places(call.input(1).data<int64_t>() + number, rows, count, pitch, places.data());
+      const int64_t* ready = reinterpret_cast<const int64_t*>(run.indices) + number;
+      if (run.has_narrow_indices || run.has_negative_indices || target_.inner > 1) {
+        run.with_indices([&](const auto* indices) {
+          find_places(indices + number, rows, count, pitch, places.data());
+        });
+        ready = places.data();
       }
-      body(places.data(), update_at(call, outer, first, column), rows * count);
+      body(ready, update_at(run, outer, first, column), rows * count);
     }
   }
 
@@ -245,22 +282,22 @@ class Scatter {
   }
 
   /// Adds a tile's updates to a copy of it in float64.
-  void sum_tile(const Call& call, int64_t outer, int64_t column, int64_t count,
-                double* sums) const {
+  void sum_tile(const Run& run, int64_t outer, int64_t column, int64_t count, double* sums) const {
     // Where the tile has whole rows, they are one run.
     const int64_t runs = count == target_.inner ? 1 : target_.length;
     const int64_t run_parts = target_.length / runs * count * parts_;
     const auto floats = [&](int64_t index) {
-      return reinterpret_cast<float*>(target_at(call, outer, index, column));
+      return reinterpret_cast<float*>(target_at(run, outer, index, column));
     };
     for (int64_t index = 0; index < runs; ++index) {
       std::copy_n(floats(index), run_parts, sums + (index * run_parts));
     }
-    for_batches(call, outer, column, count, count,
+    for_batches(run, outer, column, count, count,
                 [&](const int64_t* places, const void* updates, int64_t size) {
                   for (int64_t part = 0; part < parts_; ++part) {
                     for (int64_t done = 0; done < size; ++done) {
                       sums[(places[done] * parts_) + part] +=
+                          sign() *
                           static_cast<const float*>(updates)[(done * step_ * parts_) + part];
                     }
                   }
@@ -280,6 +317,8 @@ class Scatter {
   int64_t step_;    // From one update to the next.
   Combiner combiner_;
   Copier copier_;
+  Contiguous indices_;
+  Contiguous updates_;
   int64_t parts_;  // The float32 in an element, if long sums of them must not drift; otherwise 0.
   int64_t width_;  // Of a tile.
   bool is_by_rows_;

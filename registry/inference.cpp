@@ -28,10 +28,15 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"map", rules::map},
     {"matmul", rules::matmul},
     {"pool", rules::pool},
+    {"random_draw", rules::random_draw},
+    {"random_integers", rules::random_integers},
+    {"random_uniform", rules::random_uniform},
     {"reduce", rules::reduce},
     {"require_all", rules::require_all},
     {"same_as_input", rules::same_as_input},
+    {"scan", rules::scan},
     {"scatter_along", rules::scatter_along},
+    {"search_sorted", rules::search_sorted},
     {"stable_sort", rules::stable_sort},
 });
 

@@ -120,15 +120,33 @@ def bessel(n: int) -> list[Series]:
     )
     first, over = mp.mpf(1) / 2**n, " / x" * n
     near = {
-        "I": (f"(I{n}(x){over} - {0.5**n:g}) / x^2", lambda x: (i(x) / x**n - first) / x**2, 64, 1e-18, False),
-        "J": (f"(J{n}(x){over} - {0.5**n:g}) / x^2", lambda x: (j(x) / x**n - first) / x**2, 16, 1e-18, True),
+        "I": (
+            f"(I{n}(x){over} - {0.5**n:g}) / x^2",
+            lambda x: (i(x) / x**n - first) / x**2,
+            64,
+            1e-18,
+            False,
+        ),
+        "J": (
+            f"(J{n}(x){over} - {0.5**n:g}) / x^2",
+            lambda x: (j(x) / x**n - first) / x**2,
+            16,
+            1e-18,
+            True,
+        ),
         "K": (
             f"(K{n}(x) {'+-'[n]} log(x) I{n}(x){' - 1 / x' * n}){over}",
-            lambda x: (k(x) + (-1) ** n * mp.log(x) * i(x) - n / x) / x**n, 1, 1e-17, False,
+            lambda x: (k(x) + (-1) ** n * mp.log(x) * i(x) - n / x) / x**n,
+            1,
+            1e-17,
+            False,
         ),
         "Y": (
             f"(Y{n}(x) - 2 / pi (log(x) J{n}(x){' - 1 / x' * n})){over}",
-            lambda x: (y(x) - 2 / mp.pi * (mp.log(x) * j(x) - n / x)) / x**n, 16, 1e-17, True,
+            lambda x: (y(x) - 2 / mp.pi * (mp.log(x) * j(x) - n / x)) / x**n,
+            16,
+            1e-17,
+            True,
         ),
     }
     return [
@@ -136,10 +154,42 @@ def bessel(n: int) -> list[Series]:
             Series(f"{letter}{n}Near", f"{meaning}, where u = x^2", of_root(function), 0, *rest)
             for letter, (meaning, function, *rest) in near.items()
         ),
-        Series(f"I{n}Far", f"I{n}(x) sqrt(x) / exp(x), where u = 1 / x", lambda u: i(1 / u) * mp.exp(-1 / u) / mp.sqrt(u), 0, 0.125, 3e-17, True),
-        Series(f"K{n}Far", f"K{n}(x) sqrt(x) exp(x), where u = 1 / sqrt(x)", lambda u: k(u**-2) * mp.exp(u**-2) / u, 0, 1, 6e-17, True),
-        Series(f"P{n}", f"Hankel's P{n}(x) / sqrt(pi), where u = 1 / x^2", hankel(n, 0), 0, 0.0625, 6e-17, True),
-        Series(f"Q{n}", f"Hankel's Q{n}(x) x / sqrt(pi), where u = 1 / x^2", hankel(n, 1), 0, 0.0625, 2e-16, True),
+        Series(
+            f"I{n}Far",
+            f"I{n}(x) sqrt(x) / exp(x), where u = 1 / x",
+            lambda u: i(1 / u) * mp.exp(-1 / u) / mp.sqrt(u),
+            0,
+            0.125,
+            3e-17,
+            True,
+        ),
+        Series(
+            f"K{n}Far",
+            f"K{n}(x) sqrt(x) exp(x), where u = 1 / sqrt(x)",
+            lambda u: k(u**-2) * mp.exp(u**-2) / u,
+            0,
+            1,
+            6e-17,
+            True,
+        ),
+        Series(
+            f"P{n}",
+            f"Hankel's P{n}(x) / sqrt(pi), where u = 1 / x^2",
+            hankel(n, 0),
+            0,
+            0.0625,
+            6e-17,
+            True,
+        ),
+        Series(
+            f"Q{n}",
+            f"Hankel's Q{n}(x) x / sqrt(pi), where u = 1 / x^2",
+            hankel(n, 1),
+            0,
+            0.0625,
+            2e-16,
+            True,
+        ),
     ]
 
 
@@ -155,10 +205,26 @@ def special() -> list[Series]:
     return [
         *erfinv_series("Erfinv", 2.5, 6.25, 3e-17),
         *erfinv_series("FloatErfinv", 2.25, 4, 3e-8),
-        Series("LgammaNear", "lgamma(2 + u) / u", lambda u: mp.loggamma(2 + u) / u, -0.5, 0.5, 1e-17),
-        Series("LgammaFar", "x times the error of Stirling's lgamma(x), where u = 1 / x^2", stirling, 0, 0.018, 1e-15),
+        Series(
+            "LgammaNear", "lgamma(2 + u) / u", lambda u: mp.loggamma(2 + u) / u, -0.5, 0.5, 1e-17
+        ),
+        Series(
+            "LgammaFar",
+            "x times the error of Stirling's lgamma(x), where u = 1 / x^2",
+            stirling,
+            0,
+            0.018,
+            1e-15,
+        ),
         Series("DigammaNear", "digamma(2 + u)", lambda u: mp.digamma(2 + u), -0.5, 0.5, 2e-17),
-        Series("DigammaFar", "(digamma(x) - log(x) + 0.5 / x) / u, where u = 1 / x^2", digamma_rest, 0, 0.018, 1e-15),
+        Series(
+            "DigammaFar",
+            "(digamma(x) - log(x) + 0.5 / x) / u, where u = 1 / x^2",
+            digamma_rest,
+            0,
+            0.018,
+            1e-15,
+        ),
         *bessel(0),
         *bessel(1),
     ]

@@ -32,16 +32,3 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], axis: 1, to_last: false, logarithm: true}]
-
-- name: onnx_top_k
-  summary: The largest or smallest elements along an axis, in order, and their int64 indices.
-  args:
-    input: tensor
-    count: {type: int, min: 0}
-    axis: axis
-    largest: bool
-  returns: {values: tensor, indices: tensor}
-  dtypes: [reals]
-  catalog: false
-  kind: composite
-  examples: [{input: [2, 3], count: 2, axis: 1, largest: true}]

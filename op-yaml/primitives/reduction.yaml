@@ -2,10 +2,10 @@
   summary: One value for each slice along some axes, in the input's dtype.
   description: |
     Half types accumulate in float32, integers wrap, and NaN propagates. The sum of bools is their
-    logical or. A mean is of floats or complex numbers only.
+    logical or, and their product is their logical and. A mean is of floats or complex numbers only.
   args:
     input: tensor
-    operation: {type: enum, name: ReduceOperation, choices: [sum, mean, max, min]}
+    operation: {type: enum, name: ReduceOperation, choices: [sum, mean, max, min, prod]}
     axes: {type: axes, default: null}
     keep_dims: {type: bool, default: false}
     # What is reduced is then the prologue's result, and the output has its dtype. Input 0 of the

@@ -62,6 +62,27 @@ kernels:
     platforms: [cpu]
     dtypes: [bool, reals]
     priority: 10
+  - ops: [sorted_part]
+    platforms: [cpu]
+    dtypes: [int32, int64, float32, float64]
+    priority: 10
+  - ops: [search_sorted]
+    platforms: [cpu]
+    dtypes: [integers, float32, float64]
+    priority: 10
+    takes: [empty]
+  - ops: [scan]
+    platforms: [cpu]
+    dtypes: [bool, integers, float32, float64, complex]
+    priority: 10
+  - ops: [random_uniform, random_draw]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
+  - ops: [random_integers]
+    platforms: [cpu]
+    dtypes: [uint64]
+    priority: 10
   - ops: [softmax]
     platforms: [cpu]
     dtypes: [floats]

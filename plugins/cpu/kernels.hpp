@@ -16,10 +16,14 @@ void add_gather(Kernels& kernels);
 void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);
+void add_random(Kernels& kernels);
 void add_reduce(Kernels& kernels);
 void add_require_all(Kernels& kernels);
+void add_scan(Kernels& kernels);
 void add_scatter(Kernels& kernels);
+void add_search_sorted(Kernels& kernels);
 void add_softmax(Kernels& kernels);
+void add_sorted_part(Kernels& kernels);
 void add_stable_sort(Kernels& kernels);
 
 }  // namespace opdock::cpu

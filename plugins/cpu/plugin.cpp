@@ -35,9 +35,13 @@ OPDOCK_PLUGIN(kernels) {
   add_iota(kernels);
   add_layer_norm(kernels);
   add_map(kernels);
+  add_random(kernels);
   add_reduce(kernels);
   add_require_all(kernels);
+  add_scan(kernels);
   add_scatter(kernels);
+  add_search_sorted(kernels);
   add_softmax(kernels);
+  add_sorted_part(kernels);
   add_stable_sort(kernels);
 }

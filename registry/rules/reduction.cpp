@@ -1,4 +1,5 @@
 #include "opdock/args/primitives/reduction.hpp"
+#include "opdock/args/primitives/ordering.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {
@@ -50,6 +51,30 @@ void arg_reduce(const Schema& /*op*/, Values args, Inference& inference) {
 void stable_sort(const Schema& /*op*/, Values args, Inference& inference) {
   const TensorView input = args::StableSort(args).input();
   inference.outputs = {TensorType{input.dtype(), input.sizes()}, TensorType{int64, input.sizes()}};
+}
+
+void scan(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::Scan scan(args);
+  const TensorView input = scan.input();
+  const bool orders = scan.operation() >= ScanOperation::max;
+  if (orders ? is_complex(input.dtype()) : input.dtype() == bool_) {
+    fail(OD_INVALID_TYPE, input.dtype(), orders ? " has no order" : " has no arithmetic");
+  }
+  require(!scan.decay() || (scan.operation() == ScanOperation::sum && is_floating(input.dtype()) &&
+                            std::ranges::equal(scan.decay().sizes(), input.sizes(), agree)),
+          "decay is for a sum of real floats, and has the input's shape");
+  inference.outputs[0] = {input.dtype(), input.sizes()};
+}
+
+void search_sorted(const Schema& /*op*/, Values args, Inference& inference) {
+  const Dims sorted = args::SearchSorted(args).sorted().sizes();
+  const Dims values = args::SearchSorted(args).values().sizes();
+  const int last = sorted.size() - 1;
+  require(last == 0 || (last > 0 && values.size() == sorted.size() &&
+                        std::ranges::equal(sorted.slice(0, last), values.slice(0, last), agree)),
+          "the sorted vectors are ", sorted, " and the values are ", values,
+          ": unless there is one vector, only their last sizes may differ");
+  inference.outputs[0] = {int64, values};
 }
 
 }  // namespace opdock::rules

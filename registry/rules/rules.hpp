@@ -17,7 +17,10 @@ Rule same_as_input, elementwise, map, full, iota, require_all;
 Rule broadcast_operands;
 
 // reduction.cpp
-Rule reduce, arg_reduce, stable_sort;
+Rule reduce, arg_reduce, stable_sort, scan, search_sorted;
+
+// random.cpp
+Rule random_uniform, random_integers, random_draw;
 
 // movement.cpp
 Rule cat, gather, argwhere, scatter_along;

@@ -51,6 +51,10 @@ def torch_knows(op, call):
 def call_torch(function, call):
     if function is torch.trapezoid and "x" in call.keywords:
         del call.keywords["dx"]
+    if function in (torch.sum, torch.mean):
+        call.keywords.setdefault("dim", None)
+    if function is torch.prod and "dim" not in call.keywords and not call.keywords["keepdim"]:
+        del call.keywords["keepdim"]
     if function in BY_POSITION:
         return function(*call.args, *call.keywords.values())
     return function(*call.args, **call.keywords)

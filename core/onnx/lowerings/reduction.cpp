@@ -10,6 +10,10 @@ Tensor sum(const Tensor& input, const Ints& axes, bool keep_dims) {
   return ops::reduce(input, ReduceOperation::sum, axes, keep_dims);
 }
 
+Tensor multiply(const Tensor& input, const Ints& axes, bool keep_dims) {
+  return ops::reduce(input, ReduceOperation::prod, axes, keep_dims);
+}
+
 template <OnnxReduction kReduction>
 Tensor composed(const Tensor& input, const Ints& axes, bool keep_dims) {
   return ops::onnx_reduce(input, kReduction, axes, keep_dims);
@@ -60,8 +64,8 @@ Tensor top(Node& node) {
   // A sorted result is also a valid unsorted one.
   node.skip("sorted");
   const Int count = node.opset() < 10 ? Int(node.integer("k")) : Int(node.input(1));
-  const auto [values, indices] =
-      ops::onnx_top_k(node.input(0), count, node.integer("axis", -1), node.flag("largest", true));
+  const auto [values, indices] = ops::sorted_part(node.input(0), node.integer("axis", -1), 0, count,
+                                                  node.flag("largest", true));
   if (node.wants(1)) {
     node.set_output(1, indices);
   }
@@ -91,6 +95,7 @@ constexpr auto kReductionLowerings = std::to_array<Lowering>({
     {"ReduceMax", 1, reduce_composed<OnnxReduction::max>},
     {"ReduceMean", 1, [](Node& node) { return reduce(node, ops::mean, 18); }},
     {"ReduceMin", 1, reduce_composed<OnnxReduction::min>},
+    {"ReduceProd", 1, [](Node& node) { return reduce(node, multiply, 18); }},
     {"ReduceSum", 1, [](Node& node) { return reduce(node, sum, 13); }},
     {"ReduceSumSquare", 1, reduce_composed<OnnxReduction::sum_square>},
     {"Softmax", 1, softmax<false>},

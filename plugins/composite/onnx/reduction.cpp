@@ -1,26 +1,9 @@
-#include <limits>
-
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
 
 namespace opdock::composites {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-Scalar lowest(DType dtype) {
-  if (is_floating(dtype)) {
-    return -kInfinity;
-  }
-  return is_signed(dtype) ? INT64_MIN >> (64 - bits_of(dtype)) : 0;
-}
-
-Scalar highest(DType dtype) {
-  if (is_floating(dtype)) {
-    return kInfinity;
-  }
-  return dtype == bool_ ? 1 : UINT64_MAX >> (64 - bits_of(dtype) + (is_signed(dtype) ? 1 : 0));
-}
 
 Tensor largest(const Tensor& input, const Dims& axes, bool keep_dims) {
   return ops::amax(input, axes, keep_dims,
@@ -34,14 +17,6 @@ Tensor smallest(const Tensor& input, const Dims& axes, bool keep_dims) {
 
 Tensor as_real(const Tensor& input) {
   return is_floating(input.dtype()) ? widen(input) : as(input, float64);
-}
-
-Tensor log_sum_exp(const Tensor& input, const Dims& axes, bool keep_dims) {
-  const Tensor peak = largest(input, axes, true);
-  // Subtracting an infinite peak would make NaN of a sum that is 0 or infinite.
-  const Tensor shift = ops::where(ops::abs(peak) < kInfinity, peak, 0);
-  const Tensor result = ops::log(ops::sum(ops::exp(input - shift), axes, true)) + shift;
-  return keep_dims ? result : ops::squeeze(result, axes);
 }
 
 Tensor widely_reduced(const Tensor& input, OnnxReduction reduction, const Dims& axes,
@@ -62,7 +37,7 @@ Tensor widely_reduced(const Tensor& input, OnnxReduction reduction, const Dims& 
     case OnnxReduction::log_sum_exp:
       break;
   }
-  return log_sum_exp(as_real(input), axes, keep_dims);
+  return ops::logsumexp(as_real(input), axes, keep_dims);
 }
 
 }  // namespace
@@ -86,13 +61,6 @@ Tensor onnx_softmax(const Tensor& input, int64_t axis, bool to_last, bool logari
   }
   const Tensor shifted = widen(input) - largest(input, {axis}, true);
   return as(shifted - ops::log(ops::sum(ops::exp(shifted), axis, true)), input.dtype());
-}
-
-std::tuple<Tensor, Tensor> onnx_top_k(const Tensor& input, int64_t count, int64_t axis,
-                                      bool largest) {
-  require(count <= input.size(axis), "cannot take ", count, " of ", input.size(axis), " elements");
-  const auto [values, indices] = ops::stable_sort(input, axis, largest);
-  return {ops::slice_axis(values, axis, 0, count), ops::slice_axis(indices, axis, 0, count)};
 }
 
 }  // namespace opdock::composites

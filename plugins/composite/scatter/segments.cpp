@@ -1,24 +1,21 @@
 #include <limits>
 
 #include "composites.hpp"
+#include "plugins/composite/limits.hpp"
 #include "plugins/composite/scatter/combining.hpp"
 
 namespace opdock::composites {
 namespace {
 
-Scalar finite_extreme(DType dtype, bool highest) {
+Scalar finite_extreme(DType dtype, bool is_highest) {
   if (is_floating(dtype)) {
     const double top = dtype == float16    ? 65504
                        : dtype == bfloat16 ? 0x1.fep127
                        : dtype == float32  ? std::numeric_limits<float>::max()
                                            : std::numeric_limits<double>::max();
-    return highest ? top : -top;
+    return is_highest ? top : -top;
   }
-  const uint64_t ones = dtype == bool_ ? 1 : ~uint64_t{0} >> (64 - bits_of(dtype));
-  if (!is_signed(dtype)) {
-    return highest ? ones : 0;
-  }
-  return highest ? static_cast<int64_t>(ones / 2) : -static_cast<int64_t>(ones / 2) - 1;
+  return is_highest ? highest(dtype) : lowest(dtype);
 }
 
 /// Skipped slices go to one more segment, which is then dropped.
@@ -43,7 +40,7 @@ Tensor extreme_of_segments(const Tensor& input, const Tensor& ids, int64_t count
     return fold_segments(input, ids, count, finite, how);
   }
   // A segment that holds only infinities must not get the finite value of an empty one.
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
   const Tensor found = fold_segments(input, ids, count, is_min ? kInfinity : -kInfinity, how);
   const Tensor is_used =
       fold_segments(ops::ones(ids.sizes(), bool_), ids, count, false, Combination::max);

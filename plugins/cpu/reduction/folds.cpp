@@ -1,5 +1,7 @@
 #include "plugins/cpu/reduction/folds.hpp"
 
+#include <numeric>
+
 #include "plugins/cpu/elements.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -37,6 +39,29 @@ struct Sum : Plus {
     } else {
       return hn::Add(total, more);
     }
+  }
+};
+
+template <class T>
+struct Product {
+  using Lane = T;
+
+  HWY_INLINE Vector<T> operator()(Vector<T> x, Vector<T> y) const { return hn::Mul(x, y); }
+
+  static HWY_INLINE T of_row(const T* row, int64_t count) {
+    const Tag<T> tag;
+    std::array<T, kLanes<T>> lanes;
+    store(fold_vectors<T>(0, count, hn::Set(tag, 1), Product(),
+                          [&](int64_t index, auto extent)
+                              OPDOCK_VECTOR_BODY { return load(tag, row + index, extent); }),
+          tag, lanes.data());
+    // Narrow unsigned integers would otherwise be multiplied as signed ones, which may overflow.
+    return static_cast<T>(
+        std::accumulate(lanes.begin(), lanes.end(), decltype(T{} * 1U){1}, std::multiplies()));
+  }
+
+  static HWY_INLINE Vector<T> absorb(Vector<T> total, Vector<T> more, Vector<T>& /*unused*/) {
+    return hn::Mul(total, more);
   }
 };
 
@@ -138,19 +163,49 @@ Folds complex_sum_folds() {
   return {sum_each_complex_row<T>, fold_each_column<Sum<T>, 2>, absorb<Sum<T>, 2>};
 }
 
+template <class T>
+Folds complex_product_folds() {
+  static constexpr Absorb kAbsorb = [](const void* more, void* totals, void* /*notes*/,
+                                       int64_t count) {
+    T* products = static_cast<T*>(totals);
+    std::transform(products, products + count, static_cast<const T*>(more), products,
+                   std::multiplies());
+  };
+  const Fold each_row = [](const Block& block, void* results) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const T* first = row_of<T>(block, row);
+      static_cast<T*>(results)[row] =
+          std::accumulate(first + 1, first + block.columns, *first, std::multiplies());
+    }
+  };
+  const Fold each_column = [](const Block& block, void* results) {
+    std::copy_n(row_of<T>(block, 0), block.columns, static_cast<T*>(results));
+    for (int64_t row = 1; row < block.rows; ++row) {
+      kAbsorb(row_of<T>(block, row), results, nullptr, block.columns);
+    }
+  };
+  return {each_row, each_column, kAbsorb};
+}
+
 Folds folds_for(ReduceOperation operation, DType dtype) {
-  // The sum of bools is their logical or.
+  const bool multiplies = operation == ReduceOperation::prod;
+  // The sum of bools is their logical or, and their product is their logical and.
   if (operation == ReduceOperation::max || operation == ReduceOperation::min || dtype == bool_) {
     return visit_integers_and<float, double>(bool_as_byte(dtype), [&]<class T>() {
-      return operation == ReduceOperation::min ? folds_of<Extreme<T, false>>()
-                                               : folds_of<Extreme<T, true>>();
+      return operation == ReduceOperation::min || multiplies ? folds_of<Extreme<T, false>>()
+                                                             : folds_of<Extreme<T, true>>();
     });
+  }
+  if (is_complex(dtype) && multiplies) {
+    return dtype == complex64 ? complex_product_folds<std::complex<float>>()
+                              : complex_product_folds<std::complex<double>>();
   }
   if (is_complex(dtype)) {
     return dtype == complex64 ? complex_sum_folds<float>() : complex_sum_folds<double>();
   }
-  return visit_unsigned_and<float, double>(without_sign(dtype),
-                                           []<class T>() { return folds_of<Sum<T>>(); });
+  return visit_unsigned_and<float, double>(without_sign(dtype), [&]<class T>() {
+    return multiplies ? folds_of<Product<T>>() : folds_of<Sum<T>>();
+  });
 }
 
 /// Whether `value` is an extreme of values that include it. A NaN always is.

@@ -7,11 +7,12 @@
 namespace opdock::cpu {
 namespace {
 
-/// The sum of nothing is 0, and its mean is 0 / 0.
+/// The sum of nothing is 0, its product is 1, and its mean is 0 / 0.
 void reduce_nothing(ReduceOperation operation, TensorView output) {
   const double value = operation == ReduceOperation::mean ? std::nan("") : 0;
   visit_dtype(output.dtype(), [&]<class T>() {
-    std::fill_n(output.data<T>(), output.count(), convert<T>(std::complex(value, value)));
+    std::fill_n(output.data<T>(), output.count(),
+                convert<T>(std::complex(operation == ReduceOperation::prod ? 1 : value, value)));
   });
 }
 

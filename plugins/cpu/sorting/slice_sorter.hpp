@@ -31,8 +31,28 @@ class SliceSorter {
   Key<T> key(int64_t index) const { return key_of(input_[index * stride_]) ^ flip_; }
   Entry entry(Key<T> key, int64_t index) const { return entry(key, index, first_shift_); }
 
-  /// The entries must come in the order of their indices.
   void sort(std::span<Entry> entries) const { sort(entries, first_shift_); }
+
+  /// The entries that a sort would put from `first` on, in order. `room` has the slice's length.
+  std::span<const Entry> select(std::span<Entry> room, int64_t first, int64_t count) const {
+    std::span<Entry> entries = room.first(gather_lowest(room, first + count));
+    const auto place = [&](size_t size, int64_t position) {
+      hwy::VQSelect(entries.data(), size, position, hwy::SortAscending());
+      return digit_of(entries[position]);
+    };
+    const uint64_t highest = place(entries.size(), first + count - 1);
+    const uint64_t lowest = first == 0 ? 0 : count == 1 ? highest : place(first + count, first);
+    if (first_shift_ == 0) {
+      sort(entries.subspan(first, count));
+      return entries.subspan(first, count);
+    }
+    // Entries that tie on the first digit with an end of the part may belong on either side of it.
+    const auto start = std::partition(entries.begin(), entries.end(),
+                                      [&](Entry it) { return digit_of(it) < lowest; });
+    sort({start,
+          std::partition(start, entries.end(), [&](Entry it) { return digit_of(it) <= highest; })});
+    return entries.subspan(first, count);
+  }
 
   /// `indices` may be where the entries are.
   void write(std::span<const Entry> entries, T* values, int64_t* indices) const {
@@ -54,6 +74,30 @@ class SliceSorter {
 
   int digit_bits() const { return kPayloadBits - index_bits_; }
 
+  uint64_t digit_of(Entry entry) const { return std::bit_cast<uint64_t>(entry) >> index_bits_; }
+
+  /// Writes entries, among which are the `wanted` lowest, and gives their number. If few are
+  /// wanted, the lowest so far soon show that most elements are not among them.
+  int64_t gather_lowest(std::span<Entry> room, int64_t wanted) const {
+    const int64_t length = std::ssize(room);
+    const int64_t limit =
+        first_shift_ == 0 && wanted < length / 16 ? std::min(length, (4 * wanted) + 32) : length;
+    for (int64_t index = 0; index < limit; ++index) {
+      room[index] = entry(key(index), index);
+    }
+    int64_t size = limit;
+    for (int64_t index = limit; index < length;) {
+      hwy::VQSelect(room.data(), size, wanted - 1, hwy::SortAscending());
+      const Key<T> bound = key(index_of(std::bit_cast<uint64_t>(room[wanted - 1])));
+      for (size = wanted; index < length && size < limit; ++index) {
+        if (const Key<T> own = key(index); own < bound) [[unlikely]] {
+          room[size++] = entry(own, index);
+        }
+      }
+    }
+    return size;
+  }
+
   int64_t index_of(uint64_t bits) const {
     return static_cast<int64_t>(bits & ((uint64_t{1} << index_bits_) - 1));
   }
@@ -73,7 +117,6 @@ class SliceSorter {
   }
 
   void break_ties(std::span<Entry> entries, int shift) const {
-    const auto digit_of = [&](Entry each) { return std::bit_cast<uint64_t>(each) >> index_bits_; };
     for (auto first = entries.begin(); first != entries.end();) {
       const auto last = std::find_if(
           first + 1, entries.end(), [&](Entry each) { return digit_of(each) != digit_of(*first); });

@@ -110,13 +110,19 @@ Steps plan_reduce(Setup& setup) {
   const DType dtype = setup.output(0).dtype();
   const auto define_fold = [&](Program& program) {
     const ReduceOperation operation = args.operation();
-    const bool is_min = operation == ReduceOperation::min;
-    const bool adds = !is_min && operation != ReduceOperation::max && dtype != bool_;
+    const bool multiplies = operation == ReduceOperation::prod;
+    const bool is_min = operation == ReduceOperation::min || multiplies;
+    const bool computes =
+        operation != ReduceOperation::min && operation != ReduceOperation::max && dtype != bool_;
     program.define("FINDS_INDEX", 0);
     program.add_type("typedef WIDE Folded;");
-    program.define("FOLD", adds ? "add" : is_min ? "minimum" : "maximum");
-    program.define("NEUTRAL", adds ? cast_expression("0", int8, widened(dtype))
-                                   : extreme_literal(widened(dtype), is_min));
+    if (computes) {
+      program.define("FOLD", multiplies ? "mul" : "add");
+      program.define("NEUTRAL", cast_expression(multiplies ? "1" : "0", int8, widened(dtype)));
+    } else {
+      program.define("FOLD", is_min ? "minimum" : "maximum");
+      program.define("NEUTRAL", extreme_literal(widened(dtype), is_min));
+    }
     const char* result = operation == ReduceOperation::mean
                              ? "NAMED(mean, WIDE)(folded, call->slice_length)"
                              : "folded";

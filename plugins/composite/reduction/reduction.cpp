@@ -1,25 +1,13 @@
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
+#include "plugins/composite/reduction/slices.hpp"
 
 namespace opdock::composites {
 namespace {
 
 DType sum_dtype(DType dtype) {
   return dtype == bool_ || (is_integer(dtype) && dtype != uint64) ? int64 : dtype;
-}
-
-Dims reduced_sizes(const Tensor& input, const Dims& axes, bool keep_dims) {
-  Dims sizes;
-  for (int axis = 0; axis < input.rank(); ++axis) {
-    if (!axes.contains(axis) || keep_dims) {
-      sizes.push_back(axes.contains(axis) ? 1 : input.size(axis));
-    }
-  }
-  return sizes;
-}
-
-int64_t reduced_count(const Tensor& input, const Dims& axes) {
-  return product(axes | std::views::transform([&](int64_t axis) { return input.size(axis); }));
 }
 
 /// Rounded toward zero.
@@ -77,12 +65,36 @@ Tensor amin(const Tensor& input, const Dims& axis, bool keepdims, const Scalar& 
   return extreme(ReduceOperation::min, input, axis, keepdims, initial, where);
 }
 
-Tensor argmax(const Tensor& input, std::optional<int64_t> dim, bool keepdim) {
-  if (dim) {
-    return ops::arg_reduce(input, Extreme::max, *dim, keepdim);
+Tensor prod(const Tensor& input, const Dims& axis, bool keep_dims, std::optional<DType> dtype) {
+  return ops::reduce(as(input, dtype.value_or(sum_dtype(input.dtype()))), ReduceOperation::prod,
+                     axis, keep_dims);
+}
+
+Tensor all(const Tensor& input, const Dims& axis, bool keep_dims) {
+  return prod(input, axis, keep_dims, bool_);
+}
+
+Tensor any(const Tensor& input, const Dims& axis, bool keep_dims) {
+  return sum(input, axis, keep_dims, bool_);
+}
+
+Tensor count_nonzero(const Tensor& x, const Dims& axis, bool keep_dims, DType dtype) {
+  const bool is_few = reduced_count(x, axis) <= INT32_MAX;
+  const Tensor counts = sum(as(x, bool_), axis, keep_dims, is_few ? int32 : int64);
+  if (is_integer(dtype) && !(is_few && bits_of(dtype) >= 32)) {
+    ops::require_all(counts <= highest(dtype), text("a count does not fit ", dtype));
   }
-  const Tensor index = ops::arg_reduce(ops::reshape(input, -1), Extreme::max, 0);
-  return keepdim ? ops::reshape(index, Dims::filled(input.rank(), 1)) : index;
+  return as(counts, dtype);
+}
+
+Tensor logsumexp(const Tensor& input, const Dims& dim, bool keepdim) {
+  const Tensor peak =
+      widen(ops::amax(input, dim, true, input.view().count() == 0 ? -kInfinity : Scalar()));
+  // Subtracting an infinite peak would make NaN of a sum that is 0 or infinite.
+  const Tensor shift = ops::where(ops::abs(peak) < kInfinity, peak, 0);
+  return shaped(
+      as(ops::log(ops::sum(ops::exp(widen(input) - shift), dim, true)) + shift, input.dtype()), dim,
+      keepdim);
 }
 
 }  // namespace opdock::composites

@@ -1,0 +1,50 @@
+// The values that a dtype holds.
+#pragma once
+
+#include <limits>
+
+#include "opdock/ops.hpp"
+
+namespace opdock::composites {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Of a float, an infinity.
+inline Scalar lowest(DType dtype) {
+  if (is_floating(dtype)) {
+    return -kInfinity;
+  }
+  return is_signed(dtype) ? INT64_MIN >> (64 - bits_of(dtype)) : 0;
+}
+
+inline Scalar highest(DType dtype) {
+  if (is_floating(dtype)) {
+    return kInfinity;
+  }
+  return dtype == bool_ ? 1 : UINT64_MAX >> (64 - bits_of(dtype) + (is_signed(dtype) ? 1 : 0));
+}
+
+/// The bits of a float's significand, with the one that is not stored.
+constexpr int precision_of(DType dtype) {
+  return dtype == bfloat16 ? 8 : dtype == float16 ? 11 : dtype == float32 ? 24 : 53;
+}
+
+/// Requires that every integer from `low` to `high` is a value of the dtype.
+inline void require_integers_fit(int64_t low, int64_t high, DType dtype, std::string_view what) {
+  const int bits = is_floating(dtype) ? precision_of(dtype)
+                   : dtype == bool_   ? 1
+                                      : bits_of(dtype) - (is_signed(dtype) ? 1 : 0);
+  const int64_t top = bits >= 63 ? INT64_MAX : (int64_t{1} << bits) - (is_floating(dtype) ? 0 : 1);
+  const int64_t bottom = is_floating(dtype) ? -top : is_signed(dtype) ? -top - 1 : 0;
+  if (low < bottom || high > top) {
+    fail(OD_OUT_OF_RANGE, what, " from ", low, " to ", high, " do not fit ", dtype);
+  }
+}
+
+/// Indices along an axis of `size` elements, as int32. The size may be unknown.
+inline Tensor narrow_indices(const Tensor& indices, int64_t size) {
+  require_integers_fit(0, size == kUnknown ? 0 : size - 1, int32, "indices");
+  return ops::cast(indices, int32);
+}
+
+}  // namespace opdock::composites

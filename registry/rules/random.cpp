@@ -1,0 +1,33 @@
+#include "opdock/args/primitives/random.hpp"
+
+#include "registry/rules/rules.hpp"
+
+namespace opdock::rules {
+namespace {
+
+void check_stream(int64_t stream) {
+  require(stream <= UINT32_MAX, "the stream or offset must be below 2^32, not ", stream);
+}
+
+}  // namespace
+
+void random_uniform(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::RandomUniform uniform(args);
+  check_stream(uniform.stream());
+  inference.outputs[0] = {uniform.dtype(), Dims(uniform.shape())};
+}
+
+void random_integers(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::RandomIntegers integers(args);
+  check_stream(integers.stream());
+  require(integers.highest().tag <= OD_TAG_UINT && real_of(integers.highest()) >= 0,
+          "highest must be an integer that is not negative");
+  inference.outputs[0] = {uint64, Dims(integers.shape())};
+}
+
+void random_draw(const Schema& op, Values args, Inference& inference) {
+  check_stream(args::RandomDraw(args).stream());
+  same_as_input(op, args, inference);
+}
+
+}  // namespace opdock::rules

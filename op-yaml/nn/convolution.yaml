@@ -19,6 +19,6 @@
   kind: composite
   examples: [{input: [1, 3, 8, 8], weight: [4, 3, 3, 3]}]
   elsewhere:
-    torch: {name: torch.nn.functional.conv2d}
+    torch: {name: torch.nn.functional.conv2d, extra: [pad_mode]}
     tensorflow: {name: tf.nn.conv2d, args: {weight: filters, stride: strides, dilation: dilations}}
     onnx: {name: Conv}

@@ -13,7 +13,7 @@
   promote: common
   catalog: false
   kind: primitive
-  examples: [{input: [2, 3], operation: sum, axis: 1}]
+  examples: [{input: [2, 3], operation: sum, axis: 1}, {input: [3, 2], operation: max, axis: 0}]
 
 - name: sorted_part
   summary: Some neighbouring elements of what stable_sort gives, and their indices.

@@ -25,7 +25,7 @@ REALS = INTEGERS + FLOATS
 NUMBERS = REALS + COMPLEX
 ALL = BOOL + NUMBERS
 
-SAME = "same"  # As a dtype argument, or in `gives`: the dtype under test.
+SAME = "the dtype under test"  # As a dtype argument, or in `gives`.
 
 
 def numpy_dtype(name):

@@ -1,4 +1,5 @@
 // The primitives that work along axes: short and long slices, few and many, inner and outer.
+#include "tools/conformance/array.hpp"
 #include "tools/conformance/formulas.hpp"
 #include "tools/conformance/suite.hpp"
 
@@ -48,6 +49,17 @@ void add_slices(Suite& suite, const Case& call, std::string_view axis_parameter)
   }
 }
 
+/// Only short slices: where a long product of floats underflows depends on its order.
+void add_products(Suite& suite, const Case& call) {
+  for (const auto& [sizes, axis] : kSlices) {
+    if (sizes.empty() || sizes[axis] < 64) {
+      const Case along = call.with("input", suite.tensor(sizes)).with("axes", axis);
+      suite.add(along);
+      suite.add(along.filled(is_complex(suite.dtype) ? Fill::ties : Fill::special));
+    }
+  }
+}
+
 }  // namespace
 
 void generate_reduce(Suite& suite) {
@@ -55,11 +67,16 @@ void generate_reduce(Suite& suite) {
   const auto reduce = [&](std::string_view operation, const Operand& input, const Dims& axes) {
     return suite.call(
         {{"input", input}, {"operation", operation.data()}, {"axes", axes}},
-        operation == "sum" || operation == "mean" ? summed : Tolerance{Tolerance::Kind::equal});
+        operation == "max" || operation == "min" ? Tolerance{Tolerance::Kind::equal} : summed);
   };
   for (const std::string& operation : suite.op.args[1].choices) {
     Case call = reduce(operation, suite.tensor({3, 5, 7, 9}), {0, 2});
     suite.add(call.with("keep_dims", true));
+    if (operation == "prod" && is_inexact(suite.dtype)) {
+      suite.add_essential(call);
+      add_products(suite, call);
+      continue;
+    }
     call.is_essential = true;
     add_slices(suite, call, "axes");
   }

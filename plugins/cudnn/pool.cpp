@@ -36,6 +36,13 @@ cudnnResampleMode_t mode_of(const args::Pool& args, const Dims& padding) {
   return CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING;
 }
 
+/// Whether the first window holds more of the input than its first element.
+bool has_later_elements(const args::Pool& args) {
+  return std::ranges::any_of(Dims::range(0, args.input().rank() - 2), [&](int64_t axis) {
+    return std::min(args.window()[axis] - args.pad_begin()[axis], args.input().size(axis + 2)) > 1;
+  });
+}
+
 void describe(const Setup& setup, Graph& graph) {
   const args::Pool args(setup.args());
   const TensorView output = setup.output(0);
@@ -65,13 +72,18 @@ void describe(const Setup& setup, Graph& graph) {
       .finalize();
 
   // What a trial shows depends on the elements in the first window.
-  graph.pattern = text("pool ", mode, " ", Dims(args.window()), " ", Dims(args.pad_begin()));
+  graph.pattern = text("pool ", mode, " ", Dims(args.window()), " ", Dims(args.pad_begin()), " ",
+                       has_later_elements(args));
   graph.is_optional = true;
   if (is_max) {
     // Some engines start from the lowest finite number.
     using enum cuda::Special;
     graph.trials.push_back({minus_infinity, minus_infinity, minus_infinity});
     graph.trials.push_back({nan, zero, nan});
+    if (has_later_elements(args)) {
+      // One that starts from the first element keeps a NaN there without looking for any.
+      graph.trials.push_back({zero, nan, nan});
+    }
   }
 }
 

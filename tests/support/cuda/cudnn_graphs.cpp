@@ -170,6 +170,9 @@ class Computation {
       if (mode != CUDNN_RESAMPLE_MAXPOOL) {
         return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
       }
+      if (library().fault == Fault::maximum_skips_later_nan) {
+        return std::ranges::max(values);
+      }
       double largest = library().fault == Fault::maximum_is_finite ? -FLT_MAX : -INFINITY;
       for (const double value : values) {
         largest = value > largest || (keeps_nan && std::isnan(value)) ? value : largest;

@@ -11,7 +11,13 @@
 namespace opdock::test::cudnn {
 
 /// Faults that engines may have.
-enum class Fault { none, relu_loses_nan, maximum_is_finite, softmax_is_unsupported };
+enum class Fault {
+  none,
+  relu_loses_nan,
+  maximum_is_finite,
+  maximum_skips_later_nan,
+  softmax_is_unsupported
+};
 
 struct Library {
   Fault fault = Fault::none;

@@ -158,6 +158,10 @@ Launch Program::finish(const SourceFile& file, int64_t blocks) {
   if (blocks > INT32_MAX) {
     fail(OD_UNSUPPORTED, "the result has too many elements for one launch");
   }
+  if (launch_.memory.size() > Launch::kMaxHandles ||
+      launch_.memory.size() + launch_.words.size() > Launch::kMaxWords) {
+    fail(OD_UNSUPPORTED, "the formula reads too many tensors and scalars for one launch");
+  }
   std::string settings =
       text("#define THREADS ", kThreads, "\n#define IS_WIDE ", is_wide_, "\n#define HAS_FLOAT64 ",
            dtypes_.contains(float64), "\n#define PLACE_SIZE ", place_size_, "\n");

@@ -17,7 +17,7 @@ class Instance {
     if (!handle) {
       cublasLtHandle_t created = nullptr;
       check(cublasLtCreate(&created), "cublasLtCreate");
-      handle.reset(created);
+      handle = Handle(created, {device});
     }
     return handle.get();
   }
@@ -25,10 +25,7 @@ class Instance {
   cuda::Findings& findings() { return findings_; }
 
  private:
-  struct Destroy {
-    void operator()(cublasLtHandle_t handle) const { cublasLtDestroy(handle); }
-  };
-  using Handle = std::unique_ptr<cublasLtContext, Destroy>;
+  using Handle = cuda::Owner<cublasLtHandle_t, cublasLtDestroy>;
 
   std::mutex mutex_;
   std::vector<Handle> handles_ = std::vector<Handle>(cuda::count_devices());

@@ -12,7 +12,7 @@ if(NOT OPDOCK_CUDA OR NOT CUDAToolkit_FOUND)
 endif()
 find_package(dlpack REQUIRED)
 
-# For each plugin of the platform: runtime.hpp, and the library that it calls.
+# For each plugin of the platform: its headers, and the library that they call.
 add_library(opdock_cuda_runtime INTERFACE)
 target_include_directories(opdock_cuda_runtime INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(opdock_cuda_runtime INTERFACE CUDA::cudart)

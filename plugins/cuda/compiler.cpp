@@ -2,7 +2,7 @@
 
 #include <nvrtc.h>
 
-#include "plugins/cuda/runtime.hpp"
+#include "plugins/cuda/context.hpp"
 #include "plugins/device/launch.hpp"
 
 namespace opdock::cuda {
@@ -51,8 +51,8 @@ std::string fetch(nvrtcProgram program, nvrtcResult (*size_of)(nvrtcProgram, siz
 
 class Function final : public device::Function {
  public:
-  // A library belongs to no device: the runtime loads it onto each one where it is launched.
-  explicit Function(const std::string& binary) {
+  Function(int device, const std::string& binary) : library_(nullptr, {device}) {
+    const UsingDevice current(device);
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
           "cudaLibraryLoadData");
@@ -74,11 +74,7 @@ class Function final : public device::Function {
   }
 
  private:
-  struct Unload {
-    void operator()(cudaLibrary_t library) const { cudaLibraryUnload(library); }
-  };
-
-  std::unique_ptr<std::remove_pointer_t<cudaLibrary_t>, Unload> library_;
+  Owner<cudaLibrary_t, cudaLibraryUnload> library_;
   cudaKernel_t kernel_ = nullptr;
 };
 
@@ -108,8 +104,8 @@ std::string compile(int capability, const std::string& source) {
                                 : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
 }
 
-std::unique_ptr<device::Function> load(const std::string& binary) {
-  return std::make_unique<Function>(binary);
+std::unique_ptr<device::Function> load(int device, const std::string& binary) {
+  return std::make_unique<Function>(device, binary);
 }
 
 }  // namespace opdock::cuda

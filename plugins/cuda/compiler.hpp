@@ -8,6 +8,6 @@ namespace opdock::cuda {
 // As in `device::Backend`. `capability` is the device's compute capability.
 std::string describe_compiler(int capability);
 std::string compile(int capability, const std::string& source);
-std::unique_ptr<device::Function> load(const std::string& binary);
+std::unique_ptr<device::Function> load(int device, const std::string& binary);
 
 }  // namespace opdock::cuda

@@ -38,7 +38,7 @@ class Backend final : public device::Backend {
  public:
   Backend() {
     for (int device = 0, count = count_devices(); device < count; ++device) {
-      gpus_.emplace_back(compute_capability(device));
+      gpus_.emplace_back(device);
     }
   }
 
@@ -111,7 +111,7 @@ class Backend final : public device::Backend {
     const UsingDevice current(queue.device);
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cudaEventCreateWithFlags");
-    std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> owner(event, cudaEventDestroy);
+    Owner<cudaEvent_t, cudaEventDestroy> owner(event, {queue.device});
     check(cudaEventRecord(event, stream_in(queue)), "cudaEventRecord");
     return owner.release();
   }
@@ -123,7 +123,8 @@ class Backend final : public device::Backend {
           "cudaStreamWaitEvent");
   }
 
-  void release_event(void* event) override {
+  void release_event(int device, void* event) override {
+    const UsingDevice current(device);
     check(cudaEventDestroy(static_cast<cudaEvent_t>(event)), "cudaEventDestroy");
   }
 
@@ -133,8 +134,7 @@ class Backend final : public device::Backend {
     return cuda::compile(gpus_[device].capability, source);
   }
   std::unique_ptr<device::Function> load(int device, const std::string& binary) override {
-    const UsingDevice current(device);
-    return cuda::load(binary);
+    return cuda::load(device, binary);
   }
 
   void add_sort(Setup& setup, Steps& steps, int64_t count, int bits, Alternating& keys,
@@ -162,7 +162,10 @@ class Backend final : public device::Backend {
 
  private:
   struct Gpu {
-    explicit Gpu(int capability) : capability(capability), variant(text("sm_", capability)) {}
+    explicit Gpu(int device)
+        : capability(compute_capability(device)),
+          variant(text("sm_", capability)),
+          staging(device) {}
 
     int capability;
     std::string variant;

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "opdock/tensor.hpp"
-#include "plugins/cuda/runtime.hpp"
+#include "plugins/cuda/context.hpp"
 
 namespace opdock::cuda {
 

@@ -43,28 +43,6 @@ inline int compute_capability(int device) {
   return (10 * major) + minor;
 }
 
-/// While it lives, this thread's CUDA calls go to `device`. The embedder's choice then returns.
-class [[nodiscard]] UsingDevice {
- public:
-  explicit UsingDevice(int device) : device_(device) {
-    check(cudaGetDevice(&previous_), "cudaGetDevice");
-    if (previous_ != device) {
-      check(cudaSetDevice(device), "cudaSetDevice");
-    }
-  }
-  ~UsingDevice() {
-    if (previous_ != device_) {
-      cudaSetDevice(previous_);
-    }
-  }
-  UsingDevice(const UsingDevice&) = delete;
-  UsingDevice& operator=(const UsingDevice&) = delete;
-
- private:
-  int device_;
-  int previous_ = 0;
-};
-
 inline int device_of(const CallBase& call) {
   return api().device_index(call.raw().context->device);
 }

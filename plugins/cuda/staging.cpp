@@ -1,6 +1,8 @@
 #include "plugins/cuda/staging.hpp"
 
+#include <array>
 #include <cstring>
+#include <deque>
 
 namespace opdock::cuda {
 namespace {
@@ -13,7 +15,7 @@ constexpr size_t kPieces = 8;
 /// A pinned buffer, and the event that follows its last use by the device.
 class Staging::Piece {
  public:
-  Piece() {
+  explicit Piece(int device) : memory_(nullptr, {device}), event_(nullptr, {device}) {
     void* memory = nullptr;
     check(cudaHostAlloc(&memory, kPieceBytes, cudaHostAllocDefault), "cudaHostAlloc");
     memory_.reset(memory);
@@ -21,7 +23,6 @@ class Staging::Piece {
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cudaEventCreateWithFlags");
     event_.reset(event);
   }
-  ~Piece() { cudaEventSynchronize(event_.get()); }
 
   /// Waits until the device has done with it.
   void* claim() const {
@@ -36,21 +37,27 @@ class Staging::Piece {
   }
 
  private:
-  struct Release {
-    void operator()(void* memory) const { cudaFreeHost(memory); }
-    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-  };
+  static void wait_and_destroy(cudaEvent_t event) {
+    cudaEventSynchronize(event);
+    cudaEventDestroy(event);
+  }
 
-  std::unique_ptr<void, Release> memory_;
-  std::unique_ptr<CUevent_st, Release> event_;
+  Owner<void*, cudaFreeHost> memory_;
+  Owner<cudaEvent_t, wait_and_destroy> event_;
 };
 
 class Staging::Ring {
  public:
+  explicit Ring(int device) {
+    while (pieces_.size() < kPieces) {
+      pieces_.emplace_back(device);
+    }
+  }
+
   const Piece& next() { return pieces_[turn_++ % kPieces]; }
 
  private:
-  std::array<Piece, kPieces> pieces_;
+  std::deque<Piece> pieces_;
   size_t turn_ = 0;
 };
 
@@ -59,7 +66,7 @@ class Staging::Loan {
   explicit Loan(Staging& staging) : staging_(staging) {
     const std::scoped_lock lock(staging.mutex_);
     if (staging.idle_.empty()) {
-      ring_ = std::make_unique<Ring>();
+      ring_ = std::make_unique<Ring>(staging.device_);
     } else {
       ring_ = std::move(staging.idle_.back());
       staging.idle_.pop_back();
@@ -77,7 +84,7 @@ class Staging::Loan {
   std::unique_ptr<Ring> ring_;
 };
 
-Staging::Staging() = default;
+Staging::Staging(int device) : device_(device) {}
 Staging::~Staging() = default;
 
 void Staging::to_device(void* target, const void* source, size_t bytes, cudaStream_t stream) {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-#include "plugins/cuda/runtime.hpp"
+#include "plugins/cuda/context.hpp"
 
 namespace opdock::cuda {
 
@@ -14,10 +13,10 @@ namespace opdock::cuda {
 /// must be the current one.
 class Staging {
  public:
-  Staging();
+  explicit Staging(int device);
   ~Staging();
 
-  /// It returns once `source` has been read, without waiting for the stream.
+  /// It returns once `source` has been read, and waits for the stream only if no buffer is free.
   void to_device(void* target, const void* source, size_t bytes, cudaStream_t stream);
   void to_host(void* target, const void* source, size_t bytes, cudaStream_t stream);
 
@@ -26,6 +25,7 @@ class Staging {
   class Ring;
   class Loan;
 
+  int device_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Ring>> idle_;  // Each copy that is under way has a ring of its own.
 };

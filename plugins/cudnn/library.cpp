@@ -43,7 +43,7 @@ UsingHandle::UsingHandle(const CallBase& call, Purpose purpose)
   if (!slot_.handle) {
     cudnnHandle_t created = nullptr;
     check(cudnnCreate(&created), "cudnnCreate");
-    slot_.handle.reset(created);
+    slot_.handle = {created, {cuda::device_of(call)}};
   }
   check(cudnnSetStream(get(), cuda::stream_of(call)), "cudnnSetStream");
 }

@@ -35,12 +35,9 @@ class Instance {
  private:
   friend class UsingHandle;
 
-  struct Destroy {
-    void operator()(cudnnHandle_t handle) const { cudnnDestroy(handle); }
-  };
   struct Slot {
     std::mutex mutex;
-    std::unique_ptr<cudnnContext, Destroy> handle;
+    cuda::Owner<cudnnHandle_t, cudnnDestroy> handle;
   };
   using Slots = std::array<Slot, 2>;  // One for each purpose.
 

@@ -1,6 +1,6 @@
 #include "plugins/cudnn/operands.hpp"
 
-#include "plugins/cuda/runtime.hpp"
+#include "plugins/cuda/context.hpp"
 
 namespace opdock::cudnn {
 

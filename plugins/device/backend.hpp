@@ -72,7 +72,7 @@ class Backend {
   virtual void release_stream(Queue queue) = 0;
   virtual void* record_event(Queue queue) = 0;
   virtual void wait_for_event(Queue queue, void* event) = 0;
-  virtual void release_event(void* event) = 0;
+  virtual void release_event(int device, void* event) = 0;
 
   /// Defines the words in which the shared source differs between CUDA C++ and OpenCL C.
   virtual std::string_view dialect() const = 0;

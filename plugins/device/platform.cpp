@@ -46,8 +46,8 @@ void add_streams(od_platform& table) {
   table.event_wait = [](void* self, int32_t device, void* stream, void* event) {
     return guarded([&] { backend(self).wait_for_event({device, stream}, event); });
   };
-  table.event_release = [](void* self, int32_t /*device*/, void* event) {
-    api().error_release(guarded([&] { backend(self).release_event(event); }));
+  table.event_release = [](void* self, int32_t device, void* event) {
+    api().error_release(guarded([&] { backend(self).release_event(device, event); }));
   };
 }
 
@@ -70,7 +70,7 @@ class Planned {
 }  // namespace
 
 Platform::Platform(std::unique_ptr<Backend> backend)
-    : backend_(std::move(backend)), faults_(*backend_), functions_(backend_->device_count()) {
+    : backend_(std::move(backend)), functions_(backend_->device_count()), faults_(*backend_) {
   for (int device = 0; device < backend_->device_count(); ++device) {
     allocators_.emplace_back(*backend_, device);
   }

@@ -32,11 +32,12 @@ class Platform {
   };
 
   std::unique_ptr<Backend> backend_;
+  // For each device. They outlive the allocators, whose end waits for the kernels under way.
+  std::vector<std::unordered_map<std::string, Compiled>> functions_;
   std::deque<Allocator> allocators_;
   Faults faults_;
   DiskCache disk_;
   std::mutex mutex_;
-  std::vector<std::unordered_map<std::string, Compiled>> functions_;  // For each device.
 };
 
 /// Makes the plugin's instance, and adds the platform with a kernel for each primitive.

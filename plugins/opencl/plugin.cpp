@@ -90,7 +90,7 @@ class Backend final : public device::Backend {
     check(clEnqueueBarrierWithWaitList(queue_of(queue), 1, &awaited, nullptr),
           "clEnqueueBarrierWithWaitList");
   }
-  void release_event(void* event) override {
+  void release_event(int /*device*/, void* event) override {
     check(clReleaseEvent(static_cast<cl_event>(event)), "clReleaseEvent");
   }
 

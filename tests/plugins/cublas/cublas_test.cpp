@@ -142,6 +142,10 @@ TEST_F(Cublas, DeclinesSayWhy) {
   EXPECT_THAT(reasons("matmul", square, square), HasSubstr("cuBLAS has no algorithm"));
 }
 
+TEST_F(Cublas, RunsOnAThreadThatHasNoContextYet) {
+  compare_on_a_new_thread(multiply, {{{3, 4}}, {{4, 5}}});
+}
+
 TEST_F(Cublas, ThreadsShareAPlanOnStreamsOfASecondDevice) {
   compare_from_threads(dense, {{{3, 4}}, {{4, 5}}, {{5}}});
 }

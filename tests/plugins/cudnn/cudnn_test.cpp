@@ -138,6 +138,11 @@ TEST_F(Cudnn, AMaximumThatStartsFromAFiniteNumberIsNotUsed) {
   EXPECT_THAT(library_steps(max_pool, {{{1, 2, 6}}}), IsEmpty());
 }
 
+TEST_F(Cudnn, AMaximumThatKeepsOnlyALeadingNanIsNotUsed) {
+  library().fault = Fault::maximum_skips_later_nan;
+  EXPECT_THAT(library_steps(max_pool, {{{1, 2, 6}}}), IsEmpty());
+}
+
 TEST_F(Cudnn, PoolsThatItWouldGetWrongGoElsewhere) {
   const auto steps_of = [&](int64_t dilation, bool ceil_mode, int64_t divisor) {
     return library_steps(
@@ -204,6 +209,8 @@ TEST_F(Cudnn, DeclinesSayWhy) {
   EXPECT_THAT(reasons("attention", even, even, even, Tensor(), 1.0, true),
               HasSubstr("not is_causal"));
 }
+
+TEST_F(Cudnn, RunsOnAThreadThatHasNoContextYet) { compare_on_a_new_thread(convolve, kLayer); }
 
 TEST_F(Cudnn, ThreadsShareAPlanOnStreamsOfASecondDevice) {
   compare_from_threads(rectified, {{{1, 2, 3, 3}}, {{4, 2, 3, 3}}, {{4}}});

@@ -137,6 +137,15 @@ class OnSimulatedGpu : public testing::Test {
     return make(operand, dtype, device_).second;
   }
 
+  /// The second call finds its memory in the pool, so nothing but the plugin binds a context.
+  void compare_on_a_new_thread(const Function& function, const std::vector<Operand>& operands) {
+    const auto tensors = make_all(operands, float32, device_);
+    function(tensors.second);
+    Tensor result;
+    std::thread([&] { result = function(tensors.second); }).join();
+    expect_same(result, function(tensors.first));
+  }
+
   /// Threads share one model, each with its own operands and its own stream of the second device.
   void compare_from_threads(const Function& function, const std::vector<Operand>& operands) {
     const Context second = device_.device("cuda:1");

@@ -40,12 +40,6 @@ DType dtype_for(int type) {
   return kTypes.at(type);
 }
 
-int current_device() {
-  int device = 0;
-  cudaGetDevice(&device);
-  return device;
-}
-
 /// op(X), for each matrix of a batch.
 struct Matrix {
   Matrix(const void* address, cublasLtMatrixLayout_t layout, bool is_transposed) : data(address) {
@@ -159,7 +153,7 @@ Library& library() {
 extern "C" {
 
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
-  *handle = new cublasLtContext{current_device()};
+  *handle = new cublasLtContext{simulator::bound_device()};
   return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -192,7 +186,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
   results[0].workspaceSize = algorithm.workspace_bytes;
   *count = 1;
   ++library().searches;
-  if (handle->device != current_device()) {
+  if (handle->device != simulator::bound_device()) {
     return CUBLAS_STATUS_NOT_INITIALIZED;
   }
   return library().has_algorithms ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_SUPPORTED;
@@ -225,8 +219,8 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
       workspace_bytes >= algorithm.workspace_bytes &&
       std::bit_cast<uintptr_t>(workspace) % 256 == 0 &&
       (workspace_bytes == 0 || simulator::is_allocated(workspace, workspace_bytes));
-  if (handle->device != current_device() || scale != widened(result.dtype) || !has_workspace ||
-      !product.is_valid(algorithm.alignment)) {
+  if (handle->device != simulator::bound_device() || scale != widened(result.dtype) ||
+      !has_workspace || !product.is_valid(algorithm.alignment)) {
     return CUBLAS_STATUS_INVALID_VALUE;
   }
   ++library().products;

@@ -49,12 +49,6 @@ std::shared_ptr<Record>& record_of(cudnnBackendDescriptor_t descriptor) {
   return records[descriptor];
 }
 
-int current_device() {
-  int device = 0;
-  cudaGetDevice(&device);
-  return device;
-}
-
 /// Tells a heuristic or a plan which device it is for, in place of a handle.
 cudnnStatus_t name_device(cudnnBackendDescriptor_t descriptor, Record::Name name) {
   const Inside inside;
@@ -141,7 +135,7 @@ bool take_address(const Record& tensor, Addresses& addresses, float& scalar) {
 }
 
 cudnnStatus_t launch(cudnnHandle_t handle, bool is_valid, std::function<void()> work) {
-  if (!is_valid || handle->device != current_device()) {
+  if (!is_valid || handle->device != simulator::bound_device()) {
     return CUDNN_STATUS_EXECUTION_FAILED;
   }
   ++library().launches;
@@ -160,7 +154,7 @@ Library& library() {
 extern "C" {
 
 cudnnStatus_t cudnnCreate(cudnnHandle_t* handle) {
-  *handle = new cudnnContext{current_device()};
+  *handle = new cudnnContext{simulator::bound_device()};
   return CUDNN_STATUS_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 #include "tests/support/cuda/simulator.hpp"
 
+#include <cuda.h>
 #include <elf.h>
 
 #include <algorithm>
@@ -31,6 +32,10 @@ struct CUstream_st {
   }
 };
 
+struct CUctx_st {
+  int device;
+};
+
 struct CUevent_st {
   int device;
   cudaStream_t handle = nullptr;
@@ -55,6 +60,7 @@ struct Block {
 struct Machine {
   std::recursive_mutex mutex;
   std::deque<CUstream_st> streams{{0}, {1}};  // The devices' default streams come first.
+  std::array<CUctx_st, kDevices> contexts{{{0}, {1}}};
   std::map<const std::byte*, Block> blocks;
   std::set<const void*> libraries;
   size_t limit = kDeviceBytes;
@@ -62,12 +68,38 @@ struct Machine {
 };
 
 Machine& machine = *new Machine;  // Plugins call it while the process exits.
-thread_local int current = 0;
+thread_local CUcontext bound = nullptr;
+
+/// A call that needs a context gives device 0's to a thread that has none.
+int current() {
+  bound = bound != nullptr ? bound : machine.contexts.data();
+  return bound->device;
+}
+
+CUresult get_context(CUcontext* context) {
+  *context = bound;
+  return CUDA_SUCCESS;
+}
+
+CUresult set_context(CUcontext context) {
+  bound = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult get_device(CUdevice* device, int ordinal) {
+  *device = ordinal;
+  return CUDA_SUCCESS;
+}
+
+CUresult retain_context(CUcontext* context, CUdevice device) {
+  *context = &machine.contexts.at(device);
+  return CUDA_SUCCESS;
+}
 
 auto lock() { return std::unique_lock(machine.mutex); }
 
 CUstream_st& stream_for(cudaStream_t handle) {
-  return handle == nullptr ? machine.streams[current] : *handle;
+  return handle == nullptr ? machine.streams[current()] : *handle;
 }
 
 bool lies_within(int device, const void* address, size_t bytes) {
@@ -133,8 +165,8 @@ cudaError_t note_launch(dim3 grid, dim3 block, cudaStream_t stream) {
   if (grid.x < 1 || grid.x > INT32_MAX || block.x < 1 || block.x > 1024) {
     return cudaErrorInvalidConfiguration;
   }
-  machine.history.launches.push_back({current, stream, grid.x});
-  return stream_for(stream).device == current ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  machine.history.launches.push_back({current(), stream, grid.x});
+  return stream_for(stream).device == current() ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
 }  // namespace
@@ -144,11 +176,13 @@ History take_history() {
   return std::exchange(machine.history, {});
 }
 
+int bound_device() { return bound != nullptr ? bound->device : -1; }
+
 size_t used_bytes() {
   const auto locked = lock();
   size_t bytes = 0;
   for (const auto& [address, block] : machine.blocks) {
-    bytes += block.device == current ? block.bytes : 0;
+    bytes += block.device == current() ? block.bytes : 0;
   }
   return bytes;
 }
@@ -157,7 +191,7 @@ void limit_bytes(size_t bytes) { machine.limit = bytes; }
 
 bool is_allocated(const void* address, size_t bytes) {
   const auto locked = lock();
-  return lies_within(current, address, bytes);
+  return lies_within(current(), address, bytes);
 }
 
 void enqueue(cudaStream_t stream, std::function<void()> work) {
@@ -182,13 +216,25 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  *device = current;
+  *device = std::max(bound_device(), 0);
   return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) {
-  current = device;
-  return device >= 0 && device < kDevices ? cudaSuccess : cudaErrorInvalidDevice;
+  bound = &machine.contexts.at(device);
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** address, unsigned /*version*/,
+                                             unsigned long long /*flags*/,
+                                             cudaDriverEntryPointQueryResult* /*result*/) {
+  const std::map<std::string_view, void*> functions{
+      {"cuCtxGetCurrent", reinterpret_cast<void*>(get_context)},
+      {"cuCtxSetCurrent", reinterpret_cast<void*>(set_context)},
+      {"cuDeviceGet", reinterpret_cast<void*>(get_device)},
+      {"cuDevicePrimaryCtxRetain", reinterpret_cast<void*>(retain_context)}};
+  *address = functions.contains(name) ? functions.at(name) : nullptr;
+  return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
@@ -214,13 +260,13 @@ cudaError_t cudaMalloc(void** address, size_t bytes) {
     return cudaErrorMemoryAllocation;
   }
   ++machine.history.allocations;
-  return allocate(current, address, bytes);
+  return allocate(current(), address, bytes);
 }
 
 cudaError_t cudaFree(void* address) {
   const auto locked = lock();
   ++machine.history.frees;
-  return release(current, address);
+  return release(current(), address);
 }
 
 cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned /*flags*/) {
@@ -230,6 +276,7 @@ cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned /*flags*/) {
 
 cudaError_t cudaFreeHost(void* address) {
   const auto locked = lock();
+  current();
   return release(kPinned, address);
 }
 
@@ -237,8 +284,8 @@ cudaError_t cudaFreeHost(void* address) {
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   const auto locked = lock();
-  if (!lies_within(kind == cudaMemcpyDeviceToHost ? kPinned : current, target, bytes) ||
-      !lies_within(kind == cudaMemcpyHostToDevice ? kPinned : current, source, bytes)) {
+  if (!lies_within(kind == cudaMemcpyDeviceToHost ? kPinned : current(), target, bytes) ||
+      !lies_within(kind == cudaMemcpyHostToDevice ? kPinned : current(), source, bytes)) {
     return cudaErrorInvalidValue;
   }
   enqueue(stream, [=] { std::memcpy(target, source, bytes); });
@@ -255,7 +302,7 @@ cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t 
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   const auto locked = lock();
-  *stream = &machine.streams.emplace_back(CUstream_st{current});
+  *stream = &machine.streams.emplace_back(CUstream_st{current()});
   return cudaSuccess;
 }
 
@@ -271,17 +318,18 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) { return cudaStreamSynchroniz
 cudaError_t cudaDeviceSynchronize() {
   const auto locked = lock();
   for (CUstream_st& stream : machine.streams) {
-    stream.run_until(stream.device == current ? stream.end() : 0);
+    stream.run_until(stream.device == current() ? stream.end() : 0);
   }
   return cudaSuccess;
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
-  *event = new CUevent_st{current};
+  *event = new CUevent_st{current()};
   return cudaSuccess;
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  current();
   delete event;
   return cudaSuccess;
 }
@@ -322,6 +370,7 @@ cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* code,
 
 cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
   const auto locked = lock();
+  current();
   machine.libraries.erase(library);
   delete library;
   return cudaSuccess;
@@ -347,7 +396,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   for (size_t index = 0; index < handles; ++index) {
     const auto* handle = *static_cast<const std::byte* const*>(arguments[index]);
     if (sizes[index] != sizeof(void*) || sizes.back() < handles * sizeof(int64_t) ||
-        !lies_within(current, handle + offsets[index], 0)) {
+        !lies_within(current(), handle + offsets[index], 0)) {
       return cudaErrorIllegalAddress;
     }
   }

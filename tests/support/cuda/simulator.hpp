@@ -36,6 +36,9 @@ struct History {
 /// What has happened since the last call.
 History take_history();
 
+/// The device whose context this thread has, which cuBLAS and cuDNN need. A new thread gives -1.
+int bound_device();
+
 /// The bytes that are allocated on the current device, and the most that it may hold.
 size_t used_bytes();
 void limit_bytes(size_t bytes);

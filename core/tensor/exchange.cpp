@@ -1,11 +1,28 @@
 #include "core/tensor/exchange.hpp"
 
+#include <dlpack/dlpack.h>
+
 #include <algorithm>
 
 #include "core/runtime/runtime.hpp"
 #include "registry/promotion.hpp"
 
 namespace opdock::core {
+namespace {
+
+/// A GPU loads a complex element in one piece, and one misaligned load ends all work on it.
+void check_address(const Device& device, const od_buffer& buffer) {
+  const int64_t alignment = device.is_host()
+                                ? std::clamp<int64_t>(bytes_of(real_dtype(buffer.dtype)), 1, 8)
+                                : std::max<int64_t>(bytes_of(buffer.dtype), 1);
+  const bool is_address = device.is_host() || device.dlpack_type() == kDLCUDA;
+  require(!is_address || buffer.memory.handle != nullptr, "the buffer is null");
+  const uintptr_t start = is_address ? reinterpret_cast<uintptr_t>(buffer.memory.handle) : 0;
+  require((start + buffer.memory.offset) % alignment == 0, "a buffer of ", buffer.dtype,
+          " must be aligned to ", alignment, " bytes");
+}
+
+}  // namespace
 
 void transfer(const od_tensor& target, const od_tensor& source, void* stream) {
   const Extent extent = Extent::of(&source);
@@ -61,13 +78,8 @@ Tensor wrap_buffer(const Device& device, void* stream, const od_buffer& buffer) 
   const Descriptor like(device, buffer.dtype, sizes,
                         buffer.strides != nullptr ? Dims(std::span(buffer.strides, buffer.rank))
                                                   : contiguous_strides(sizes));
-  if (Extent::of(&like).bytes() > 0 && device.is_host()) {
-    const auto alignment =
-        static_cast<uintptr_t>(std::clamp<int64_t>(bytes_of(real_dtype(buffer.dtype)), 1, 8));
-    require(buffer.memory.handle != nullptr, "the buffer is null");
-    require(
-        (reinterpret_cast<uintptr_t>(buffer.memory.handle) + buffer.memory.offset) % alignment == 0,
-        "a buffer of ", buffer.dtype, " must be aligned to ", alignment, " bytes");
+  if (Extent::of(&like).bytes() > 0) {
+    check_address(device, buffer);
   }
   od_tensor* tensor = Handle::wrap(like, buffer.memory, buffer.release, buffer.user, stream);
   tensor->flags |= buffer.flags & OD_TENSOR_CONSTANT;

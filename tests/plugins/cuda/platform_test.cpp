@@ -74,6 +74,40 @@ TEST_F(Cuda, EachDeviceHasItsOwnMemoryAndLeavesTheEmbeddersChoice) {
   EXPECT_EQ(current, 0);
 }
 
+TEST_F(Cuda, WorkOnTheSecondDeviceMakesNoContextOnTheFirst) {
+  std::thread([] {
+    {
+      const TestRuntime runtime({}, {});
+      const Stream stream(runtime.context().device("cuda:1"));
+      const Tensor input = counting({3}).to("cuda:1");
+      const Using scope(stream.context());
+      ops::relu(input).to("cpu");
+    }
+    EXPECT_EQ(simulator::bound_device(), -1);
+  }).join();
+}
+
+TEST_F(Cuda, TheEmbeddersSecondDeviceStaysCurrent) {
+  std::thread([&] {
+    cudaSetDevice(1);
+    ops::relu(bytes(3));
+    EXPECT_EQ(simulator::bound_device(), 1);
+  }).join();
+}
+
+TEST_F(Cuda, ForeignMemoryMustBeAlignedToWholeElements) {
+  const Tensor whole = Tensor::empty({4}, complex64, device_);
+  const auto shifted_by = [&](int bytes) {
+    DLManagedTensorVersioned* managed = ops::index_axis(whole, 0, 0).to_dlpack();
+    managed->dl_tensor.data = static_cast<std::byte*>(managed->dl_tensor.data) + bytes;
+    return managed;
+  };
+  EXPECT_EQ(Tensor::from_dlpack(shifted_by(8)).count(), 1);
+  DLManagedTensorVersioned* refused = shifted_by(4);
+  EXPECT_ERROR(Tensor::from_dlpack(refused), "complex64 must be aligned to 8 bytes");
+  refused->deleter(refused);
+}
+
 TEST_F(Cuda, ARepeatedCallNeitherAllocatesNorWaits) {
   const Tensor input = counting({1000}).to("cuda");
   ops::relu(input);

@@ -52,7 +52,12 @@ void release_array(void* array) {
 
 nb::object to_array(const Tensor& tensor) {
   require(!tensor.is_symbolic(), "a symbolic tensor has no data: run its graph");
-  Tensor host = tensor.context().platform() == "cpu" ? tensor : tensor.to("cpu");
+  Tensor host = tensor;
+  if (tensor.context().platform() != "cpu") {
+    // The copy waits for all of the stream's work.
+    const nb::gil_scoped_release unlocked;
+    host = tensor.to("cpu");
+  }
   const od_tensor& raw = *host.get();
   std::array<npy_intp, OD_MAX_RANK> strides{};
   std::transform(raw.strides, raw.strides + raw.rank, strides.begin(),

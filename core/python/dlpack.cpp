@@ -157,7 +157,9 @@ nb::object to_dlpack(const Tensor& self, std::optional<intptr_t> stream,
                      std::optional<bool> copy) {
   require(!self.is_symbolic(), "a symbolic tensor has no data");
   const bool versioned = max_version && max_version->first >= 1;
-  const bool moves = device && *device != dlpack_device(self);
+  // A device that DLPack has no number for can still give the CPU a copy.
+  const bool moves = device && (*device == kCpu ? self.context().platform() != "cpu"
+                                                : *device != dlpack_device(self));
   if (moves && (*device != kCpu || !copy.value_or(true))) {
     throw nb::buffer_error("the tensor is on another device: move it with to()");
   }

@@ -105,6 +105,15 @@ nb::list describe(std::span<const od_port> ports) {
   return rows;
 }
 
+void prepare_model(Model* self, const Graph& graph, Context device) {
+  Model model = [&] {
+    const nb::gil_scoped_release unlocked;
+    return Model(graph, device);
+  }();
+  raise_warnings();
+  new (self) Model(std::move(model));
+}
+
 /// Adds (op, plugin, nodes, seconds) to `steps` for each kernel, unless it is None.
 std::vector<Tensor> run_model(const Model& model, const std::vector<Tensor>& inputs,
                               std::optional<nb::list> steps) {
@@ -127,7 +136,7 @@ void define_graphs(nb::module_& module) {
       .def("input", &add_input, nb::arg("name"), nb::arg("dtype"), nb::arg("shape").none())
       .def("output", &Graph::output);
   nb::class_<Model>(module, "Model")
-      .def(nb::init<const Graph&, Context>(), nb::call_guard<nb::gil_scoped_release>())
+      .def("__init__", &prepare_model)
       .def("inputs", [](const Model& self) { return describe(self.inputs()); })
       .def("outputs", [](const Model& self) { return describe(self.outputs()); })
       .def("run", &run_model, nb::arg("inputs"), nb::arg("steps").none());

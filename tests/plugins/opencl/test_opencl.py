@@ -53,6 +53,12 @@ def test_attention_stays_on_the_device_and_follows_its_definition(rng):
         np.testing.assert_allclose(result.asnumpy(), expected, atol=1e-5)
 
 
+def test_dlpack_gives_the_cpu_a_copy_and_shares_nothing():
+    assert np.from_dlpack(there([1, 2]), device="cpu").tolist() == [1, 2]
+    with pytest.raises(NotImplementedError, match="DLPack cannot describe int64 on opencl"):
+        np.from_dlpack(there([1, 2]))
+
+
 def test_creation_follows_the_device_in_use():
     with opdock.device("opencl"):
         assert ops.ones(2).device == "opencl:0"

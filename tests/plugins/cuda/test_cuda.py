@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,10 +11,13 @@ from pathlib import Path
 import opdock
 import pytest
 
-SIMULATOR = Path(opdock.__file__).parents[2] / "tests/libsimulated_cuda.so"
+BUILD = Path(opdock.__file__).parents[2]
+SIMULATOR = BUILD / "tests/libsimulated_cuda.so"
 SIMULATED = {**os.environ, "LD_PRELOAD": str(SIMULATOR)}
 
-pytestmark = pytest.mark.skipif(not SIMULATOR.exists(), reason="there is no CUDA toolkit")
+pytestmark = pytest.mark.skipif(
+    not (BUILD / "lib/opdock/plugins/cuda.so").exists(), reason="the cuda plugin was not built"
+)
 
 # The protocol as PyTorch speaks it, around a tensor of ours.
 EXCHANGE = """
@@ -45,6 +50,18 @@ assert opdock.Stream("cuda:1", TorchStream()).handle == stream.handle
 
 def test_dlpack_names_the_consumers_stream_and_orders_it():
     subprocess.run([sys.executable, "-c", EXCHANGE], env=SIMULATED, check=True)
+
+
+def test_every_kernel_compiles_for_sm_90_and_is_launched_with_its_parameters(cli, tmp_path):
+    # Plugins are found beside the core. This copy has no cuBLAS or cuDNN, which need a real driver.
+    core = shutil.copy(BUILD / "lib/libopdock.so", tmp_path)
+    (tmp_path / "opdock/plugins").mkdir(parents=True)
+    for name in ("composite.so", "cpu.so", "cuda.so"):
+        (tmp_path / "opdock/plugins" / name).symlink_to(BUILD / "lib/opdock/plugins" / name)
+    alone = {**os.environ, "LD_PRELOAD": f"{SIMULATOR}:{core}"}
+    assert "cublas" not in cli("plugins", env=alone).stdout
+    summary = cli("plugin", "check", "cuda", "--no-compare", env=alone).stdout
+    assert re.search(r"cuda: \d+ kernels, \d+ cases ran .*, 0 failed", summary)
 
 
 def test_the_tables_show_what_it_declares_whether_or_not_it_can_run(cli):

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "registry/base_functions.hpp"
 #include "registry/canonical.hpp"
@@ -156,23 +157,33 @@ class Builder {
         term = converted(term, float32);
       }
     }
-    return evaluate(choose(op, terms).expression, op, terms);
+    // What it computes from scalars alone has its own dtype, which may be a part of the caller's.
+    const DType outer = std::exchange(common_, promoted_dtype(op, terms));
+    const Term result = evaluate(choose(op, terms).expression, op, terms);
+    common_ = outer;
+    return result;
+  }
+
+  DType promoted_dtype(const Schema& op, const Terms& terms) const {
+    Terms promoted;
+    for (size_t index = 0; index < terms.size(); ++index) {
+      if (op.args[index].takes_tensors() && op.args[index].promoted) {
+        promoted.push_back(terms[index]);
+      }
+    }
+    return dtype_of_all(promoted);
   }
 
   /// To the conditions, a computed term is a tensor of which only the dtype is known.
   const FormulaChoice& choose(const Schema& op, const Terms& terms) const {
     std::vector<od_tensor> tensors(terms.size());
     std::vector<od_value> args;
-    Terms promoted;
     for (size_t index = 0; index < terms.size(); ++index) {
       tensors[index].dtype = terms[index].dtype;
       tensors[index].rank = OD_UNKNOWN_RANK;
       args.push_back(terms[index].position < 0 ? terms[index].value : to_value(&tensors[index]));
-      if (op.args[index].takes_tensors() && op.args[index].promoted) {
-        promoted.push_back(terms[index]);
-      }
     }
-    return choose_formula(op, args, dtype_of_all(promoted));
+    return choose_formula(op, args, promoted_dtype(op, terms));
   }
 
   /// Half types pass through as they are, unless that would round a result on the way.

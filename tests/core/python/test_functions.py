@@ -120,6 +120,11 @@ def test_in_place_operators_write_their_target(name):
     assert_allclose(memory, getattr(operator, name)(array, array.T), rtol=1e-6)
 
 
+def test_a_formula_calls_another_on_the_parts_of_a_complex_number():
+    result = ops.nan_to_num(Tensor(np.array([complex(np.nan, -np.inf)], np.complex64)))
+    assert result.tolist() == [complex(0, np.finfo(np.float32).min)]
+
+
 def test_unary_and_logical_operators():
     tensor = Tensor([-1, 2])
     assert [each.tolist() for each in (-tensor, +tensor, abs(tensor))] == [[1, -2], [-1, 2], [1, 2]]

@@ -16,18 +16,23 @@ struct Named {
 };
 
 constexpr auto kRules = std::to_array<Named<rules::Rule>>({
+    {"apply_reflectors", rules::apply_reflectors},
     {"arg_reduce", rules::arg_reduce},
     {"argwhere", rules::argwhere},
     {"cat", rules::cat},
+    {"cholesky_factor", rules::cholesky_factor},
     {"conv", rules::conv},
     {"copy", rules::same_as_input},
+    {"eigenvalues", rules::eigenvalues},
     {"elementwise", rules::elementwise},
     {"full", rules::full},
     {"gather", rules::gather},
     {"iota", rules::iota},
+    {"lu_factor", rules::lu_factor},
     {"map", rules::map},
     {"matmul", rules::matmul},
     {"pool", rules::pool},
+    {"qr_factor", rules::qr_factor},
     {"random_draw", rules::random_draw},
     {"random_integers", rules::random_integers},
     {"random_uniform", rules::random_uniform},
@@ -37,7 +42,10 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"scan", rules::scan},
     {"scatter_along", rules::scatter_along},
     {"search_sorted", rules::search_sorted},
+    {"solve_triangular", rules::solve_triangular},
     {"stable_sort", rules::stable_sort},
+    {"svd_factor", rules::svd_factor},
+    {"swap_rows", rules::swap_rows},
 });
 
 constexpr auto kViews = std::to_array<Named<rules::View>>({

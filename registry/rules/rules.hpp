@@ -28,6 +28,10 @@ Rule cat, gather, argwhere, scatter_along;
 // products.cpp
 Rule matmul;
 
+// factorizations.cpp
+Rule lu_factor, swap_rows, cholesky_factor, solve_triangular, qr_factor, apply_reflectors,
+    svd_factor, eigenvalues;
+
 // windows.cpp
 Rule conv, pool;
 

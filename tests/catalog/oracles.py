@@ -60,7 +60,7 @@ def call_torch(function, call):
     return function(*call.args, **call.keywords)
 
 
-def by_torch(op, call):
+def by_torch(op, call, around=None):
     counterpart = SPECS[op]["elsewhere"]["torch"]
     function = functools.reduce(getattr, counterpart["name"].split(".")[1:], torch)
     bound = bind(op, call)
@@ -81,7 +81,7 @@ def by_torch(op, call):
     given = type(call)(bound.args[:by_position], keywords)
     given = convert(given, np.ndarray, lambda array: torch.from_numpy(array.copy()))
     given = convert(given, np.dtype, lambda dtype: getattr(torch, dtype.name))
-    results = call_torch(function, given)
+    results = call_torch(around(function) if around else function, given)
     results = (
         [results[place] for place in counterpart["order"]] if "order" in counterpart else results
     )
@@ -114,7 +114,7 @@ def expectations(case, call, dtype):
     if case.oracle:
         oracles["the oracle"] = functools.partial(by_oracle, case.oracle)
     if not case.not_torch and torch_knows(case.op, call):
-        oracles["PyTorch"] = functools.partial(by_torch, case.op)
+        oracles["PyTorch"] = functools.partial(by_torch, case.op, around=case.around_torch)
     assert oracles or case.verify, f"nothing judges {call}"
     asked = [each.name for each in collect(call, opdock.DType)]
     for name, oracle in oracles.items():

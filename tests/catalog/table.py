@@ -117,3 +117,5 @@ class Case:
     relative: bool = False
     # Why none of the op's calls has an empty operand.
     not_empty: str = ""
+    # Takes PyTorch's counterpart, and gives a function that returns what that leaves elsewhere.
+    around_torch: Callable | None = None

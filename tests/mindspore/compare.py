@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import opdock
 
-from tests.catalog.arguments import convert, with_arrays
+from tests.catalog.arguments import collect, convert, with_arrays
 from tests.catalog.cases import CASES
 from tests.catalog.specs import SPECS
 
@@ -27,6 +27,9 @@ from .running import DTYPE, pack, run, unpack
 HERE = Path(__file__).parent
 DTYPES = ("bool", "uint8", "int32", "int64", "float16", "float32", "float64", "complex64")
 RANDOM = {op for op, spec in SPECS.items() if spec.get("random")}
+# For an empty operand, MindSpore gives whatever its memory held, which may be right by chance.
+UNSET_IF_EMPTY = {"matmul", "mm", "mv", "addmm", "addbmm", "inner", "tensor_dot", "batch_dot"}
+UNSET_IF_EMPTY |= {"dot", "vecdot", "norm", "cosine_similarity", "clip_by_global_norm"}
 NUMBER = re.compile(r"(?<![\w.])(?:[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)|True|False)")
 
 
@@ -67,7 +70,10 @@ def call_jobs(ops):
         for op in (name for name in ops if SPECS[name].get("alias_of", name) == case.op):
             for dtype in (name for name in DTYPES if name in case.dtypes):
                 for number, written in enumerate(case.calls):
-                    call = convert(with_arrays(op, written, dtype), np.ndarray, pack)
+                    call = with_arrays(op, written, dtype)
+                    is_empty = any(each.size == 0 for each in collect(call, np.ndarray))
+                    is_free = case.verify or (is_empty and op in UNSET_IF_EMPTY)
+                    call = convert(call, np.ndarray, pack)
                     call = convert(call, opdock.DType, lambda each: DTYPE + each.name)
                     if op == case.op or not call.keywords:
                         yield {
@@ -75,7 +81,7 @@ def call_jobs(ops):
                             "args": call.args,
                             "keywords": call.keywords,
                             "writes": "writes" in SPECS[case.op],
-                            "has_values": not case.verify and case.op not in RANDOM,
+                            "has_values": not is_free and case.op not in RANDOM,
                             "label": f"call {number} in {dtype}",
                         }
 

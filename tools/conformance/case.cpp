@@ -10,7 +10,7 @@ namespace {
 
 constexpr auto kFillNames = std::to_array(
     {"", " positive", " large", " with special values", " with NaNs", " of edge values",
-     " of edge values but zero", " with ties", " of tenths", " from "});
+     " of edge values but zero", " with ties", " of tenths", " dominant", " from "});
 constexpr auto kArrangementNames =
     std::to_array({"", " misaligned", " transposed", " channels-last", " reversed", " padded",
                    " spaced", " repeated"});

@@ -19,9 +19,10 @@ enum class Fill : uint8_t {
   nans,     // Ordinary, with a few NaNs.
   edges,    // Each pair of a dtype's edge values, in two operands, and then its whole range.
   edges_without_zero,
-  ties,    // A few distinct values, with both zeros.
-  tenths,  // Each float is 0.1, whose sum drifts if anything's does.
-  range,   // Whole numbers from `Operand::low` to `Operand::high`.
+  ties,      // A few distinct values, with both zeros.
+  tenths,    // Each float is 0.1, whose sum drifts if anything's does.
+  dominant,  // Matrices with 2 on the diagonal, beside which the rest of a row is small.
+  range,     // Whole numbers from `Operand::low` to `Operand::high`.
 };
 
 /// How a tensor lies in memory.

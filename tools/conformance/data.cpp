@@ -89,6 +89,8 @@ class Source {
       write_edges(array);
     } else if (operand_.fill == Fill::special || operand_.fill == Fill::nans) {
       sprinkle(array);
+    } else if (operand_.fill == Fill::dominant) {
+      make_dominant(array);
     }
     if (operand_.arrangement == Arrangement::repeated && !array.sizes().empty()) {
       const int64_t slice = product(array.sizes().from(1));
@@ -160,6 +162,16 @@ class Source {
       if (operand_.fill == Fill::edges_without_zero && !is_float && array.integer(index) == 0) {
         array.set_integer(index, 1);
       }
+    }
+  }
+
+  static void make_dominant(Array& array) {
+    const int64_t columns = array.sizes().back();
+    const int64_t rows = array.sizes()[array.sizes().size() - 2];
+    const auto divisor = static_cast<double>(4 * std::max(rows, columns));
+    for (int64_t index = 0; index < array.count(); ++index) {
+      const bool is_diagonal = index / columns % rows == index % columns;
+      array.set_number(index, is_diagonal ? 2 : array.number(index) / divisor);
     }
   }
 

@@ -55,6 +55,9 @@ Subject::Subject(const std::string& plugin) {
   manifest_ = std::move(*file.manifest);
   table_.add(manifest_, 0, 0);
   reference_paths_ = {path_of("cpu", paths), path_of("composite", paths)};
+  if (paths.contains("lapack")) {
+    reference_paths_.push_back(path_of("lapack", paths));
+  }
 }
 
 std::vector<Declared> Subject::kernels(const Options& options) const {

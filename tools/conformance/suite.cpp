@@ -13,18 +13,26 @@ struct Generator {
 };
 
 constexpr auto kGenerators = std::to_array<Generator>({
+    {"apply_reflectors", generate_apply_reflectors},
     {"arg_reduce", generate_arg_reduce},
     {"argwhere", generate_argwhere},
     {"cat", generate_cat},
+    {"cholesky_factor", generate_cholesky_factor},
     {"conv", generate_conv},
     {"copy", generate_copy},
+    {"eigenvalues", generate_eigenvalues},
     {"full", generate_full},
     {"gather", generate_gather},
+    {"lu_factor", generate_lu_factor},
     {"map", generate_map},
     {"matmul", generate_matmul},
     {"pool", generate_pool},
+    {"qr_factor", generate_qr_factor},
     {"reduce", generate_reduce},
+    {"solve_triangular", generate_solve_triangular},
     {"stable_sort", generate_stable_sort},
+    {"svd_factor", generate_svd_factor},
+    {"swap_rows", generate_swap_rows},
 });
 
 std::vector<Value> infer_case(const Case& call, Context context) {

@@ -64,17 +64,25 @@ void generate_from_spec(Suite& suite);
 std::vector<Case> function_cases(const Schema& op, DType dtype);
 
 // Each of these knows one primitive. suite.cpp lists them.
+void generate_apply_reflectors(Suite& suite);
 void generate_arg_reduce(Suite& suite);
 void generate_argwhere(Suite& suite);
 void generate_cat(Suite& suite);
+void generate_cholesky_factor(Suite& suite);
 void generate_conv(Suite& suite);
 void generate_copy(Suite& suite);
+void generate_eigenvalues(Suite& suite);
 void generate_full(Suite& suite);
 void generate_gather(Suite& suite);
+void generate_lu_factor(Suite& suite);
 void generate_map(Suite& suite);
 void generate_matmul(Suite& suite);
 void generate_pool(Suite& suite);
+void generate_qr_factor(Suite& suite);
 void generate_reduce(Suite& suite);
+void generate_solve_triangular(Suite& suite);
 void generate_stable_sort(Suite& suite);
+void generate_svd_factor(Suite& suite);
+void generate_swap_rows(Suite& suite);
 
 }  // namespace opdock::conformance

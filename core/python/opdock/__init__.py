@@ -1,6 +1,6 @@
 """An operator runtime: tensors, a catalog of ops, graphs and an ONNX backend."""
 
-from opdock import _core, _methods, dtype, onnx, ops
+from opdock import _conventions, _core, _methods, dtype, onnx, ops
 from opdock._core import DType, Tensor, from_dlpack
 from opdock.devices import Stream, device, synchronize
 from opdock.dtype import (
@@ -44,6 +44,7 @@ from opdock.tensors import Parameter, tensor
 
 __version__ = _core.version
 
+_conventions.adapt_ops()
 _methods.add_methods()
 
 __all__ = [

@@ -2,6 +2,7 @@
 // kernel, so a result can be right only if the stand-in of a library computed it.
 #pragma once
 
+#include <future>
 #include <random>
 #include <thread>
 
@@ -141,9 +142,8 @@ class OnSimulatedGpu : public testing::Test {
   void compare_on_a_new_thread(const Function& function, const std::vector<Operand>& operands) {
     const auto tensors = make_all(operands, float32, device_);
     function(tensors.second);
-    Tensor result;
-    std::thread([&] { result = function(tensors.second); }).join();
-    expect_same(result, function(tensors.first));
+    expect_same(std::async(std::launch::async, function, tensors.second).get(),
+                function(tensors.first));
   }
 
   /// Threads share one model, each with its own operands and its own stream of the second device.

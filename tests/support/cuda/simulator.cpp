@@ -104,9 +104,12 @@ CUstream_st& stream_for(cudaStream_t handle) {
 
 bool lies_within(int device, const void* address, size_t bytes) {
   const auto* start = static_cast<const std::byte*>(address);
-  auto found = machine.blocks.upper_bound(start);
-  return found != machine.blocks.begin() && (--found)->second.device == device &&
-         start + bytes <= found->first + found->second.bytes;
+  const auto after = machine.blocks.upper_bound(start);
+  if (after == machine.blocks.begin()) {
+    return false;
+  }
+  const auto& [first, block] = *std::prev(after);
+  return block.device == device && start + bytes <= first + block.bytes;
 }
 
 cudaError_t allocate(int device, void** address, size_t bytes) {
@@ -191,7 +194,7 @@ void limit_bytes(size_t bytes) { machine.limit = bytes; }
 
 bool is_allocated(const void* address, size_t bytes) {
   const auto locked = lock();
-  return lies_within(current(), address, bytes);
+  return bound != nullptr && lies_within(bound->device, address, bytes);
 }
 
 void enqueue(cudaStream_t stream, std::function<void()> work) {

@@ -17,7 +17,6 @@ struct Term {
   int position = -1;  // Of its instruction; -1 while it is still `value`.
   DType dtype = OD_NO_DTYPE;
   od_value value{};  // A scalar takes its dtype from where it is used.
-  int given = -1;    // For a parameter, the position that holds it before promotion.
 };
 
 using Terms = std::vector<Term>;
@@ -58,10 +57,12 @@ class Builder {
     for (size_t index = 0; index < args.size(); ++index) {
       Term term{.value = args[index]};
       if (const TensorView tensor = tensor_of(args[index])) {
-        const int given = writer_.operand(args[index], tensor.dtype());
-        term =
-            converted({given, tensor.dtype()}, op.args[index].promoted ? common_ : tensor.dtype());
-        term.given = given;
+        if (!DTypeSet::computable().contains(tensor.dtype())) {
+          fail(OD_INVALID_TYPE, op.args[index].name, " must be bool or a number, not ",
+               tensor.dtype());
+        }
+        term = {writer_.operand(args[index], tensor.dtype()), tensor.dtype()};
+        term = op.args[index].promoted ? converted(term, common_) : term;
       }
       bound.push_back(term);
     }
@@ -129,17 +130,13 @@ class Builder {
     return {.value = to_value(find_dtype(name))};
   }
 
-  Term unpromoted(const Term& term) const {
-    return term.given < 0 ? term : Term{term.given, writer_.dtype_at(term.given)};
-  }
-
   Term help(std::string_view name, const Terms& terms) const {
     require(terms.size() == (name == "or_else" ? 2 : 1), name, " cannot take ", terms.size(),
             " arguments");
     if (name == "or_else") {
       return terms[0].position < 0 && is_none(terms[0].value) ? terms[1] : terms[0];
     }
-    return {.value = name == "dtype" ? to_value(dtype_of_all({unpromoted(terms[0])}))
+    return {.value = name == "dtype" ? to_value(dtype_of_all(terms))
                                      : to_value(limit_of(name, dtype_of_all(terms)))};
   }
 
@@ -152,7 +149,6 @@ class Builder {
     }
     const bool needs_floats = choose(op, terms).promotion == Promotion::floating;
     for (Term& term : terms) {
-      term.given = -1;
       if (needs_floats && (term.dtype == bool_ || is_integer(term.dtype))) {
         term = converted(term, float32);
       }
@@ -203,7 +199,7 @@ class Builder {
     if (function == OD_FN_CAST) {
       require(terms.size() == 2 && terms[1].value.tag == OD_TAG_DTYPE,
               "cast takes a value and a dtype");
-      return converted(unpromoted(terms[0]), plain_of<DType>(terms[1].value));
+      return converted(terms[0], plain_of<DType>(terms[1].value));
     }
     require(std::ssize(terms) == base.operands, base.name, " takes ", base.operands,
             " arguments, not ", terms.size());

@@ -113,7 +113,7 @@
   formula: bessel_k0e(x)
   examples: [{x: [2, 3]}]
   elsewhere:
-    torch: {name: torch.special.scaled_modified_bessel_k0, args: {x: input}}
+    torch: {name: torch.special.scaled_modified_bessel_k0}
     tensorflow: {name: tf.math.special.bessel_k0e}
 
 - name: bessel_k1
@@ -139,7 +139,7 @@
   formula: bessel_k1e(x)
   examples: [{x: [2, 3]}]
   elsewhere:
-    torch: {name: torch.special.scaled_modified_bessel_k1, args: {x: input}}
+    torch: {name: torch.special.scaled_modified_bessel_k1}
     tensorflow: {name: tf.math.special.bessel_k1e}
 
 - name: bessel_y0

@@ -24,12 +24,12 @@
     tensor2: tensor
     value: {type: operand, default: 1}
   returns: tensor
-  dtypes: [numbers]
   promote: wrapping
   kind: formula
   formula:
     - when: is_floating(input) and is_floating(value) and dtype(input) == dtype(tensor1) and dtype(input) == dtype(tensor2)
-      is: cast(input + value * (tensor1 * tensor2), dtype(input))
+      promote: none
+      is: input + value * (tensor1 * tensor2)
     - is: input + value * (tensor1 * tensor2)
   examples: [{input: [2, 3], tensor1: [2, 3], tensor2: [2, 3]}]
   elsewhere:
@@ -48,7 +48,8 @@
   kind: formula
   formula:
     - when: is_floating(input) and is_floating(value) and dtype(input) == dtype(tensor1) and dtype(input) == dtype(tensor2)
-      is: cast(input + value * (tensor1 / tensor2), dtype(input))
+      promote: none
+      is: input + value * (tensor1 / tensor2)
     - is: input + value * (tensor1 / tensor2)
   examples: [{input: [2, 3], tensor1: [2, 3], tensor2: [2, 3]}]
   elsewhere:

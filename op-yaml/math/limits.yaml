@@ -11,8 +11,11 @@
   formula:
     - when: is_none(min) and is_none(max)
       is: fail("at least one bound must be given")
-    - when: is_floating(input) and dtype(input) != dtype
-      is: cast(clamp(input, min, max), dtype(input))
+    - when: >-
+        is_floating(input) and (is_tensor(min) and is_floating(min) and dtype(min) != dtype(input)
+        or is_tensor(max) and is_floating(max) and dtype(max) != dtype(input))
+      promote: none
+      is: clamp(input, min, max)
     - when: is_none(max)
       is: maximum(input, min)
     - when: is_none(min)
@@ -71,8 +74,8 @@
       is: complex(nan_to_num(real(input), nan, posinf, neginf), nan_to_num(imag(input), nan, posinf, neginf))
     - when: not is_floating(dtype)
       is: input
-    - when: is_none(posinf) and is_none(neginf)
-      is: where(input == input, clamp(input, -largest(input), largest(input)), or_else(nan, 0))
+    - when: is_none(nan) and is_none(posinf) and is_none(neginf)
+      is: clamp(where(input == input, input, 0), -largest(input), largest(input))
     - is: >-
         where(input == inf, or_else(posinf, largest(input)),
         where(input == -inf, or_else(neginf, -largest(input)),

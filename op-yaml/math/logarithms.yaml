@@ -119,13 +119,13 @@
 
 - name: ldexp
   summary: One operand times two to the power of another.
-  args: {x: operand, other: operand}
+  args: {x: operand, other: {type: operand, promote: false}}
   returns: tensor
   promote: floating
   kind: formula
   formula:
-    - when: is_complex(dtype)
-      is: x * exp2(other)
+    - when: is_complex(x) or is_complex(other)
+      is: x * exp2(1.0 * other)
     - when: is_tensor(other) and not is_floating(other)
       is: ldexp(x, cast(other, float32))
     - is: ldexp(x, other)

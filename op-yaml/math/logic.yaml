@@ -90,7 +90,11 @@
   formula:
     - when: is_complex(value) and not is_complex(input_x)
       is: fail("a complex value does not fit a real tensor")
-    - is: where(mask, cast(value, dtype(input_x)), cast(input_x, dtype(input_x)))
+    # Promotion refuses an integer that does not fit.
+    - when: is_integer(input_x) and is_integer(value) and not is_tensor(value)
+      is: where(mask, value, input_x)
+    - promote: none
+      is: where(mask, cast(value, dtype(input_x)), input_x)
   examples: [{input_x: [2, 3], mask: [2, 3], value: 1}]
   elsewhere:
     torch: {name: torch.masked_fill, args: {input_x: input}}

@@ -75,12 +75,13 @@
 
 - name: float_power
   summary: One operand to the power of another, in float64 or complex128.
-  args: {input: operand, exponent: operand}
+  args:
+    input: {type: operand, promote: false}
+    exponent: {type: operand, promote: false}
   returns: tensor
-  promote: floating
   kind: formula
   formula:
-    - when: is_complex(dtype)
+    - when: is_complex(input) or is_complex(exponent)
       is: pow(cast(input, complex128), cast(exponent, complex128))
     - is: pow(cast(input, float64), cast(exponent, float64))
   examples: [{input: [2, 3], exponent: [2, 3]}]

@@ -8,7 +8,8 @@
     - when: is_complex(dtype)
       is: where(input == 0, 0, complex(real(input) / abs(input), imag(input) / abs(input)))
     - when: is_floating(dtype)
-      is: where(0 < abs(input), copysign(1, input), input)
+      # The two factors take even the least subnormal number past 1.
+      is: clamp(input * largest(input) * largest(input), -1, 1)
     - when: dtype in ["int8", "int16", "int32", "int64"]
       is: clamp(input, -1, 1)
     - is: minimum(input, 1)
@@ -47,17 +48,15 @@
 - name: copysign
   summary: The magnitude of one operand with the sign of another.
   description: The result has the dtype of x, or is float32 if x holds integers.
-  args: {x: operand, other: operand}
+  args: {x: operand, other: {type: operand, promote: false}}
   returns: tensor
   dtypes: [floats]
   promote: floating
   kind: formula
   formula:
-    - when: not is_tensor(x)
-      is: copysign(x, other)
-    - when: is_floating(x)
-      is: cast(copysign(x, other), dtype(x))
-    - is: cast(copysign(cast(x, float32), other), float32)
+    - when: is_complex(other)
+      is: fail("a complex number has no sign to copy")
+    - is: copysign(x, cast(other, dtype(x)))
   examples: [{x: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.copysign, args: {x: input}}

@@ -9,7 +9,7 @@ from opdock import ops
 from .arguments import as_view, collect, convert, flatten, with_arrays
 from .cases import CASES
 from .oracles import expectations, widen, widened
-from .specs import SPECS
+from .specs import SPECS, bind
 from .table import COMPLEX, FLOATS, numpy_dtype
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -19,7 +19,8 @@ def run_eagerly(op, call, to_tensor):
     given = convert(call, np.ndarray, to_tensor)
     results = flatten(getattr(ops, op)(*given.args, **given.keywords))
     before, after = collect(call, np.ndarray), flatten(collect(given, opdock.Tensor))
-    if "writes" in SPECS[op]:
+    writes = SPECS[op].get("writes")
+    if writes and (isinstance(writes, str) or bind(op, call).arguments.get(writes["when"])):
         before[0] = results[0]
     assert [array.tobytes() for array in after] == [array.tobytes() for array in before], "operands"
     return results

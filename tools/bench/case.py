@@ -28,3 +28,13 @@ def own(
 ) -> Case:
     """For an op that the peers call in other ways."""
     return Case(op, f"ops.{op}({operands})", torch, numpy, variant)
+
+
+def renamed(op: str, operands: str, torch: str | None, numpy: str | None) -> Case:
+    """For an op that the peers call by other names."""
+    peers = [name and f"{name}({operands})" for name in (torch, numpy)]
+    return Case(op, f"ops.{op}({operands})", peers[0], peers[1])
+
+
+def like_numpy(operands: str, *ops: str) -> list[Case]:
+    return [alike(op, operands, f"np.{op}({operands})") for op in ops]

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "plugins/cpu/formula/arithmetic.cpp"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 // foreach_target.h comes first.
-#include "plugins/cpu/formula/loop-inl.hpp"
+#include "plugins/cpu/formula/extremes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace opdock::cpu::HWY_NAMESPACE {
@@ -43,15 +43,6 @@ OPDOCK_VECTOR_FUNCTION(Negate, V x) {
   } else {
     return hn::Sub(hn::Zero(hn::DFromV<V>()), x);
   }
-}
-
-// Of two zeros, x86 picks the second. Taking both orders settles the sign.
-OPDOCK_VECTOR_FUNCTION(Maximum, V x, V y) {
-  return kIsFloat<V> ? keeping_nan(hn::And(hn::Max(x, y), hn::Max(y, x)), x, y) : hn::Max(x, y);
-}
-
-OPDOCK_VECTOR_FUNCTION(Minimum, V x, V y) {
-  return kIsFloat<V> ? keeping_nan(hn::Or(hn::Min(x, y), hn::Min(y, x)), x, y) : hn::Min(x, y);
 }
 
 // The bits of floats of one sign count up with their magnitudes.

@@ -1,4 +1,4 @@
-// Vector loops of the functions of bits.
+// Vector loops of the functions of bits, and of gcd, which works on bits.
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/formula/loop.hpp"
 
@@ -43,6 +43,33 @@ OPDOCK_VECTOR_FUNCTION(ShiftRightWithSign, V x, V count) {
   return hn::Xor(ShiftRight()(hn::Xor(x, sign), count), sign);
 }
 
+template <class V>
+HWY_INLINE V twos_in(V x) {
+  return hn::And(hn::TrailingZeroCount(x), last_bit<V>());
+}
+
+// Stein's method: without their factors of two, the larger number gives way to the difference.
+OPDOCK_VECTOR_FUNCTION(CommonDivisor, V x, V y) {
+  const hn::DFromV<V> tag;
+  V kept = hn::Max(x, y);
+  V rest = hn::Min(x, y);
+  kept = hn::Shr(kept, twos_in(kept));
+  for (auto is_done = hn::Eq(rest, hn::Zero(tag)); !hn::AllTrue(tag, is_done);
+       is_done = hn::Eq(rest, hn::Zero(tag))) {
+    const V odd = hn::IfThenElse(is_done, kept, hn::Shr(rest, twos_in(rest)));
+    rest = hn::AbsDiff(odd, kept);
+    kept = hn::Min(odd, kept);
+  }
+  return hn::Shl(kept, twos_in(hn::Or(x, y)));
+}
+
+OPDOCK_VECTOR_FUNCTION(CommonDivisorWithSign, V x, V y) {
+  const hn::DFromV<V> tag;
+  const hn::RebindToSigned<decltype(tag)> integers;
+  return CommonDivisor()(hn::BitCast(tag, hn::Abs(hn::BitCast(integers, x))),
+                         hn::BitCast(tag, hn::Abs(hn::BitCast(integers, y))));
+}
+
 template <class T>
 Loop find_of_size(od_function function, bool has_sign) {
   switch (function) {
@@ -59,6 +86,9 @@ Loop find_of_size(od_function function, bool has_sign) {
     case OD_FN_BITWISE_RIGHT_SHIFT:
       return has_sign ? compact_loop<ShiftRightWithSign, T, T, T>
                       : compact_loop<ShiftRight, T, T, T>;
+    case OD_FN_GCD:
+      return has_sign ? compact_loop<CommonDivisorWithSign, T, T, T>
+                      : compact_loop<CommonDivisor, T, T, T>;
     case OD_FN_POPULATION_COUNT:
       return compact_loop<PopulationCount, T, T>;
     default:

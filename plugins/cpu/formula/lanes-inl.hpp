@@ -56,6 +56,15 @@ HWY_INLINE Vector<T> evaluate(const Series<T, kCount>& series, Vector<T> u) {
   return total;
 }
 
+/// `chosen()` in the lanes of the mask, and `other()` in the rest. Neither runs if no lane needs
+/// it.
+template <class Chosen, class Other, class V = std::invoke_result_t<Chosen>>
+HWY_INLINE V piecewise(hn::Mask<hn::DFromV<V>> mask, const Chosen& chosen, const Other& other) {
+  const hn::DFromV<V> tag;
+  const V rest = hn::AllTrue(tag, mask) ? hn::Zero(tag) : other();
+  return hn::AllFalse(tag, mask) ? rest : hn::IfThenElse(mask, chosen(), rest);
+}
+
 template <class V>
 HWY_INLINE auto lanes_of(V vector) {
   std::array<hn::TFromV<V>, hn::MaxLanes(hn::DFromV<V>())> lanes;

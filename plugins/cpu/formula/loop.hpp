@@ -29,6 +29,7 @@ Loop find_bitwise_loop(od_function function, DType dtype);
 Loop find_complex_vector_loop(od_function function, DType dtype);
 Loop find_division_loop(od_function function, DType dtype);
 Loop find_elementary_loop(od_function function, DType dtype);
+Loop find_special_loop(od_function function, DType dtype);
 Loop find_complex_loop(od_function function, DType dtype);
 Loop find_scalar_loop(od_function function, DType dtype);
 

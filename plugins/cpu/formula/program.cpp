@@ -27,6 +27,7 @@ constexpr auto kLoopSources = std::to_array<LoopSource>({
     {find_complex_vector_loop, 2},
     {find_division_loop, kCostOfSlowLoop},
     {find_elementary_loop, kCostOfSlowLoop},
+    {find_special_loop, 4 * kCostOfSlowLoop},
     {find_complex_loop, kCostOfSlowLoop},
     {find_scalar_loop, kCostOfSlowLoop},
 });
@@ -69,7 +70,14 @@ class Program::Builder {
     }
     const std::optional<Shortcut> shortcut = find_shortcut(formula);
     if (!shortcut && instruction.function == OD_FN_CAST) {
-      return cast(values[instruction.operands[0]], instruction.dtype);
+      Value source = values[instruction.operands[0]];
+      // A bool is already the byte that it would become.
+      if (source.dtype == bool_ && instruction.dtype == uint8 &&
+          source.kind == Value::Kind::input) {
+        source.dtype = uint8;
+        return source;
+      }
+      return cast(source, instruction.dtype);
     }
     const int32_t* operands = shortcut ? shortcut->operands.data() : instruction.operands;
     Step step{.loop = shortcut ? shortcut->loop : nullptr, .cost = kCostOfSlowLoop};

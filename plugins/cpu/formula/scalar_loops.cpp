@@ -1,6 +1,4 @@
 // Loops of the functions of real numbers that have no vector form, and of the rarer casts.
-#include <numeric>
-
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/formula/division.hpp"
 #include "plugins/cpu/formula/scalar_loop.hpp"
@@ -22,16 +20,6 @@ T power(T base, T exponent) {
       repeated_product(static_cast<uint64_t>(base), static_cast<uint64_t>(exponent)));
 }
 
-/// That of the most negative number wraps, as its magnitude does.
-template <std::integral T>
-T common_divisor(T x, T y) {
-  const auto magnitude = [](T each) {
-    const auto bits = static_cast<std::make_unsigned_t<T>>(each);
-    return static_cast<decltype(bits)>(std::cmp_less(each, 0) ? 0 - bits : bits);
-  };
-  return static_cast<T>(std::gcd(magnitude(x), magnitude(y)));
-}
-
 template <od_function kFunction, class T>
 Loop division_loop() {
   return loop_of<T, T>([](T x, T y) { return divide<kFunction>(x, y); });
@@ -45,8 +33,6 @@ Loop find_real(od_function function) {
         return division_loop<OD_FN_TRUNCATE_DIV, T>();
       case OD_FN_POW:
         return loop_of<T, T>([](T x, T y) { return power(x, y); });
-      case OD_FN_GCD:
-        return loop_of<T, T>([](T x, T y) { return common_divisor(x, y); });
       default:
         break;
     }

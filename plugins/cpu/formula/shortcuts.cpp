@@ -9,7 +9,7 @@
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 // foreach_target.h comes first.
 #include "plugins/cpu/formula/elementary-inl.hpp"
-#include "plugins/cpu/formula/loop-inl.hpp"
+#include "plugins/cpu/formula/extremes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace opdock::cpu::HWY_NAMESPACE {
@@ -19,6 +19,21 @@ OPDOCK_VECTOR_FUNCTION(Gelu, V x) { return hn::Mul(x, normal_distribution(x)); }
 OPDOCK_VECTOR_FUNCTION(Silu, V x) { return hn::Mul(x, sigmoid(x)); }
 OPDOCK_VECTOR_FUNCTION(SquaredDifference, V x, V y) {
   return hn::Mul(hn::Sub(x, y), hn::Sub(x, y));
+}
+
+OPDOCK_VECTOR_FUNCTION(Clamp, V x, V low, V high) { return Minimum()(Maximum()(x, low), high); }
+OPDOCK_VECTOR_FUNCTION(UnlessNan, V x, V y) { return hn::IfThenElse(hn::IsNaN(x), y, x); }
+OPDOCK_VECTOR_FUNCTION(Conjugate, V z) { return hn::Xor(z, hn::SignBit(hn::DFromV<V>())); }
+
+// The products are rounded, as they are when each step runs alone.
+OPDOCK_VECTOR_FUNCTION(PlusProduct, V x, V y, V z) { return hn::Add(x, hn::Mul(y, z)); }
+OPDOCK_VECTOR_FUNCTION(MinusProduct, V x, V y, V z) { return hn::Sub(x, hn::Mul(y, z)); }
+
+OPDOCK_VECTOR_FUNCTION(SizeIsLess, V x, V y) {
+  return bools_of(hn::DFromV<V>(), hn::Lt(hn::Abs(x), y));
+}
+OPDOCK_VECTOR_FUNCTION(SizeIsEqual, V x, V y) {
+  return bools_of(hn::DFromV<V>(), hn::Eq(hn::Abs(x), y));
 }
 
 template <od_function kFunction>
@@ -62,6 +77,10 @@ Shortcut shortcut(Loop loop, Term left, Term right) {
   return {loop, {left.position, right.position, -1}};
 }
 
+Shortcut shortcut(Loop loop, Term first, Term second, Term third) {
+  return {loop, {first.position, second.position, third.position}};
+}
+
 std::optional<Shortcut> match_product(Term left, Term right) {
   if (left.is_times(0.5F) && right.is(OD_FN_ERFC) &&
       right[0].is_times(-std::numbers::sqrt2_v<float> / 2) && right[0][1] == left[1]) {
@@ -74,6 +93,39 @@ std::optional<Shortcut> match_product(Term left, Term right) {
     return shortcut(vector_loop<SquaredDifference, float, float, float>, left[0], left[1]);
   }
   return std::nullopt;
+}
+
+/// Two steps on floats that each take less time than their loads and stores.
+std::optional<Shortcut> match_pair(Term last) {
+  if ((last.is(OD_FN_ADD) || last.is(OD_FN_SUB)) && last[1].is(OD_FN_MUL) &&
+      !match_product(last[1][0], last[1][1])) {
+    return shortcut(last.is(OD_FN_ADD) ? vector_loop<PlusProduct, float, float, float, float>
+                                       : vector_loop<MinusProduct, float, float, float, float>,
+                    last[0], last[1][0], last[1][1]);
+  }
+  if (last.is(OD_FN_MINIMUM) && last[0].is(OD_FN_MAXIMUM)) {
+    return shortcut(vector_loop<Clamp, float, float, float, float>, last[0][0], last[0][1],
+                    last[1]);
+  }
+  if (last.is(OD_FN_WHERE) && last[0].is(OD_FN_EQUAL) && last[0][0] == last[1] &&
+      last[0][1] == last[1]) {
+    return shortcut(vector_loop<UnlessNan, float, float, float>, last[1], last[2]);
+  }
+  return std::nullopt;
+}
+
+std::optional<Shortcut> match_size_test(Term last) {
+  if (!last[0].is(OD_FN_ABS) || last[0][0].dtype() != float32) {
+    return std::nullopt;
+  }
+  return shortcut(last.is(OD_FN_LESS) ? vector_loop<SizeIsLess, uint8_t, float, float>
+                                      : vector_loop<SizeIsEqual, uint8_t, float, float>,
+                  last[0][0], last[1]);
+}
+
+bool is_conjugate(Term last) {
+  return last.is(OD_FN_COMPLEX) && last[0].is(OD_FN_REAL) && last[1].is(OD_FN_NEG) &&
+         last[1][0].is(OD_FN_IMAG) && last[1][0][0] == last[0][0];
 }
 
 template <class Half>
@@ -91,8 +143,14 @@ std::optional<Shortcut> match_narrowed(Term wide) {
 
 std::optional<Shortcut> match(std::span<const od_instruction> formula) {
   const Term last{formula.data(), static_cast<int32_t>(formula.size()) - 1};
-  if (last.is(OD_FN_MUL) && last.dtype() == float32) {
-    return match_product(last[0], last[1]);
+  if (last.dtype() == float32) {
+    return last.is(OD_FN_MUL) ? match_product(last[0], last[1]) : match_pair(last);
+  }
+  if (last.is(OD_FN_LESS) || last.is(OD_FN_EQUAL)) {
+    return match_size_test(last);
+  }
+  if (last.dtype() == complex64 && is_conjugate(last)) {
+    return shortcut(compact_loop<Conjugate, uint64_t, uint64_t>, last[0][0]);
   }
   if (last.is(OD_FN_CAST) && is_half(last.dtype()) && last[0].dtype() == float32) {
     return last.dtype() == float16 ? match_narrowed<hwy::float16_t>(last[0])

@@ -113,9 +113,28 @@ HWY_INLINE Floats atan2(Floats y, Floats x) {
       hn::IfNegativeThenElse(x, hn::Sub(floats(std::numbers::pi_v<float>), angle), angle), y);
 }
 
-HWY_INLINE Doubles sin(Doubles x) { return sleef::sin(x); }
-HWY_INLINE Doubles cos(Doubles x) { return sleef::cos(x); }
-HWY_INLINE Doubles tan(Doubles x) { return sleef::tan(x); }
+/// SLEEF picks a reduction by the largest lane, so each range of angles goes to it apart.
+template <Doubles (*kFunction)(Doubles)>
+HWY_INLINE Doubles by_range(Doubles x) {
+  const auto is_small = hn::Lt(hn::Abs(x), doubles(15));
+  if (HWY_LIKELY(hn::AllTrue(Tag<double>(), is_small))) {
+    return kFunction(x);
+  }
+  Doubles result = x;
+  const auto is_bounded = hn::Lt(hn::Abs(x), doubles(1e6));
+  const auto is_reducible = hn::Lt(hn::Abs(x), doubles(1e14));
+  for (const auto range : {is_small, hn::AndNot(is_small, is_bounded),
+                           hn::AndNot(is_bounded, is_reducible), hn::Not(is_reducible)}) {
+    if (!hn::AllFalse(Tag<double>(), range)) {
+      result = hn::IfThenElse(range, kFunction(hn::IfThenElseZero(range, x)), result);
+    }
+  }
+  return result;
+}
+
+HWY_INLINE Doubles sin(Doubles x) { return by_range<sleef::sin>(x); }
+HWY_INLINE Doubles cos(Doubles x) { return by_range<sleef::cos>(x); }
+HWY_INLINE Doubles tan(Doubles x) { return by_range<sleef::tan>(x); }
 HWY_INLINE Doubles asin(Doubles x) { return sleef::asin(x); }
 HWY_INLINE Doubles acos(Doubles x) { return sleef::acos(x); }
 HWY_INLINE Doubles atan(Doubles x) { return sleef::atan(x); }

@@ -7,19 +7,25 @@ import pytest
 from opdock import ops, tensor
 from scipy import special
 
-from .operands import FLOATS, assert_close, assert_same, extremes, sample, widest
+from .operands import COMPLEX, FLOATS, assert_close, assert_same, extremes, sample, widest
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 # SciPy's erfc loses digits in its tail, and the C library's does not.
 FUNCTIONS = {
-    "exp": np.exp,
-    "log": np.log,
-    "tanh": np.tanh,
+    **{
+        name: getattr(np, name)
+        for name in (
+            *("exp", "exp2", "expm1", "log", "log2", "log10", "log1p"),
+            *("sin", "cos", "tan", "asin", "acos", "atan"),
+            *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
+        )
+    },
     "sigmoid": lambda x: np.exp(np.minimum(x, 0)) / (1 + np.exp(-np.abs(x))),
     "erf": np.vectorize(math.erf, otypes=[float]),
     "erfc": np.vectorize(math.erfc, otypes=[float]),
 }
+SPECIAL = ["erfinv", "digamma", "bessel_i1", "bessel_j0", "bessel_k1", "bessel_y0"]
 
 
 def arguments(dtype):
@@ -28,26 +34,65 @@ def arguments(dtype):
         return np.arange(2**16, dtype=np.uint16).view(dtype)
     limit = 110 if dtype == np.float32 else 750
     spreads = [np.linspace(-each, each, 50_001).astype(dtype) for each in (2, 11, 28, limit)]
+    near_one = 1 + np.outer([-1, 1], np.geomspace(1e-16, 1, 5_000)).ravel()
+    right_angles = np.arange(50_000) * np.pi / 2
+    spreads += [near_one.astype(dtype), -near_one.astype(dtype), right_angles.astype(dtype)]
     return np.concatenate(
         [sample(100_000, f"u{dtype.itemsize}").view(dtype), *spreads, extremes(dtype)]
     )
 
 
+def largest_error(name, function, *operands):
+    """In ULP. Where an operand or the result is zero or not finite, it must be exactly right."""
+    dtype = operands[0].dtype
+    is_extended = dtype == np.float64 and name not in ("erf", "erfc")
+    exact = function(*(each.astype(np.longdouble if is_extended else float) for each in operands))
+    rounded = exact.astype(dtype)
+    result = getattr(ops, name)(*map(tensor, operands)).asnumpy()
+    ordinary = np.all([np.isfinite(each) & (each != 0) for each in operands], 0)
+    ordinary &= np.isfinite(rounded) & (exact != 0)
+    assert_same(tensor(result[~ordinary]), rounded[~ordinary])
+    ulp = np.abs(widest(np.spacing(rounded[ordinary])))
+    return np.max(np.abs(widest(result[ordinary]) - exact[ordinary]) / ulp)
+
+
+def two_arguments(dtype):
+    x = arguments(dtype)
+    edges = np.meshgrid(extremes(dtype), extremes(dtype))
+    near = np.random.default_rng(0).uniform(-3, 3, x.shape).astype(dtype)
+    # The exponents that bring a base near 1 anywhere into the range.
+    steep = near * (30 if dtype == np.float32 else 240) / np.log(np.abs(x))
+    firsts = [x, x, x, x, edges[0].ravel()]
+    seconds = [x * near, near, steep, np.random.default_rng(0).permutation(x), edges[1].ravel()]
+    # Arithmetic quiets the signalling NaNs among the random bits.
+    return np.concatenate(firsts) * 1, np.concatenate(seconds) * 1
+
+
 @pytest.mark.parametrize("dtype", FLOATS, ids=str)
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_error_is_within_4_ulp(name, dtype):
-    x = arguments(dtype)
-    exact = FUNCTIONS[name](widest(x))
-    rounded = exact.astype(dtype)
-    result = getattr(ops, name)(tensor(x)).asnumpy()
-    ordinary = np.isfinite(rounded) & np.isfinite(x) & (x != 0)
-    assert_same(tensor(result[~ordinary]), rounded[~ordinary])
-    ulp = np.abs(widest(np.spacing(rounded[ordinary])))
-    assert np.max(np.abs(widest(result[ordinary]) - exact[ordinary]) / ulp) <= 4
+    assert largest_error(name, FUNCTIONS[name], arguments(dtype)) <= 4
 
 
 @pytest.mark.parametrize("dtype", FLOATS[2:], ids=str)
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", ["pow", "atan2", "hypot"])
+def test_the_error_of_two_operands_is_within_4_ulp(name, dtype):
+    assert largest_error(name, getattr(np, name), *two_arguments(dtype)) <= 4
+
+
+def test_the_sine_of_a_large_argument():
+    assert ops.sin(tensor([3e9])).item() == pytest.approx(0.9870049, rel=2e-7)
+
+
+@pytest.mark.parametrize("dtype", COMPLEX, ids=str)
+def test_complex_functions_keep_their_digits_near_zero(dtype):
+    z = sample(50, dtype) * np.float32(1e-20)
+    assert_close(ops.expm1(tensor(z)), z, dtype)
+    assert_close(ops.log1p(tensor(z)), z, dtype)
+
+
+@pytest.mark.parametrize("dtype", FLOATS[2:], ids=str)
+@pytest.mark.parametrize("name", [*FUNCTIONS, *SPECIAL])
 def test_a_result_does_not_depend_on_its_position_or_neighbours(name, dtype):
     function = getattr(ops, name)
     x = np.random.default_rng(0).permutation(

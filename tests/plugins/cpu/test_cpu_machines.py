@@ -62,7 +62,7 @@ def run_python(isa, *arguments):
 def test_the_vector_kernels_on_a_lesser_instruction_set(isa, better):
     if better not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"without {better}, the other tests already use nothing above {isa}")
-    names = ["map", "elementary", "reduce", "normalization", "movement"]
+    names = ["map", "elementary", "exact", "reduce", "normalization", "movement"]
     files = [str(Path(__file__).with_name(f"test_cpu_{name}.py")) for name in names]
     result = run_python(isa, "-m", "pytest", "-xq", "-p", "no:cacheprovider", *files)
     assert result.returncode == 0, result.stdout

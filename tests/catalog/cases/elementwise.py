@@ -1,4 +1,4 @@
-"""Arithmetic, rounding, comparisons, bits and the other element-wise ops that are exact or nearly."""
+"""Arithmetic, rounding, comparisons, bits and the other ops that are exact or nearly so."""
 
 import functools
 import operator

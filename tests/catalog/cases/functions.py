@@ -65,7 +65,11 @@ def zeta(s, q):
 
 ELEMENTARY = [
     case
-    for op in ["exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "sigmoid"]
+    for op in (
+        *("exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "sigmoid"),
+        *("sin", "cos", "tan", "asin", "acos", "atan"),
+        *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
+    )
     for case in cases(op, unary() + unary(low=-1, high=1))
 ]
 

@@ -89,6 +89,7 @@
   kind: formula
   formula:
     - when: is_complex(value) and not is_complex(input_x)
+      promote: none
       is: fail("a complex value does not fit a real tensor")
     # Promotion refuses an integer that does not fit.
     - when: is_integer(input_x) and is_integer(value) and not is_tensor(value)

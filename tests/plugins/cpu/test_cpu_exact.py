@@ -188,6 +188,7 @@ def test_a_fused_constant_keeps_its_operands_shape():
         (lambda x: ops.isclose(x, x, -1), ValueError, "must not be negative"),
         (lambda x: ops.masked_fill(x, x > 0, 1j), ValueError, "complex value"),
         (lambda x: ops.masked_fill(x.astype("int8"), x > 0, 300), IndexError, "does not fit int8"),
+        (lambda x: ops.copysign(x, 1j), ValueError, "no sign"),
         (lambda x: x & 1, TypeError, "not float32"),
         (lambda _: ops.hann_window(-1), ValueError, "at least 0"),
     ],

@@ -48,24 +48,47 @@ class Quadrant {
   Floats cosine_;
 };
 
+/// SLEEF picks a reduction by the largest lane, so each range of angles goes to it apart.
+template <Doubles (*kFunction)(Doubles)>
+HWY_NOINLINE Doubles by_range(Doubles x) {
+  const auto is_small = hn::Lt(hn::Abs(x), doubles(15));
+  if (HWY_LIKELY(hn::AllTrue(Tag<double>(), is_small))) {
+    return kFunction(x);
+  }
+  Doubles result = x;
+  const auto is_bounded = hn::Lt(hn::Abs(x), doubles(1e6));
+  const auto is_reducible = hn::Lt(hn::Abs(x), doubles(1e14));
+  for (const auto range : {is_small, hn::AndNot(is_small, is_bounded),
+                           hn::AndNot(is_bounded, is_reducible), hn::Not(is_reducible)}) {
+    if (!hn::AllFalse(Tag<double>(), range)) {
+      result = hn::IfThenElse(range, kFunction(hn::IfThenElseZero(range, x)), result);
+    }
+  }
+  return result;
+}
+
+HWY_INLINE Doubles sin(Doubles x) { return by_range<sleef::sin>(x); }
+HWY_INLINE Doubles cos(Doubles x) { return by_range<sleef::cos>(x); }
+HWY_INLINE Doubles tan(Doubles x) { return by_range<sleef::tan>(x); }
+
 /// `result`, with `kGeneral` of the angles that are too large for a `Quadrant`.
-template <Floats (*kGeneral)(Floats)>
+template <Doubles (*kGeneral)(Doubles)>
 HWY_INLINE Floats for_any_angle(Floats result, Floats x) {
   const auto is_large = beyond(x, Quadrant::kLimit);
   return HWY_LIKELY(hn::AllFalse(Tag<float>(), is_large))
              ? result
-             : hn::IfThenElse(is_large, kGeneral(x), result);
+             : hn::IfThenElse(is_large, in_doubles<kGeneral>(x), result);
 }
 
 HWY_INLINE Floats sin(Floats x) {
-  return for_any_angle<sleef::sin>(flipped_by(Quadrant(x).sine(0), x), x);
+  return for_any_angle<sin>(flipped_by(Quadrant(x).sine(0), x), x);
 }
 
-HWY_INLINE Floats cos(Floats x) { return for_any_angle<sleef::cos>(Quadrant(x).sine(1), x); }
+HWY_INLINE Floats cos(Floats x) { return for_any_angle<cos>(Quadrant(x).sine(1), x); }
 
 HWY_INLINE Floats tan(Floats x) {
   const Quadrant quadrant(x);
-  return for_any_angle<sleef::tan>(flipped_by(hn::Div(quadrant.sine(0), quadrant.sine(1)), x), x);
+  return for_any_angle<tan>(flipped_by(hn::Div(quadrant.sine(0), quadrant.sine(1)), x), x);
 }
 
 /// asin(|x|) where |x| is at most 0.5, and half of acos(|x|) elsewhere.
@@ -113,28 +136,6 @@ HWY_INLINE Floats atan2(Floats y, Floats x) {
       hn::IfNegativeThenElse(x, hn::Sub(floats(std::numbers::pi_v<float>), angle), angle), y);
 }
 
-/// SLEEF picks a reduction by the largest lane, so each range of angles goes to it apart.
-template <Doubles (*kFunction)(Doubles)>
-HWY_INLINE Doubles by_range(Doubles x) {
-  const auto is_small = hn::Lt(hn::Abs(x), doubles(15));
-  if (HWY_LIKELY(hn::AllTrue(Tag<double>(), is_small))) {
-    return kFunction(x);
-  }
-  Doubles result = x;
-  const auto is_bounded = hn::Lt(hn::Abs(x), doubles(1e6));
-  const auto is_reducible = hn::Lt(hn::Abs(x), doubles(1e14));
-  for (const auto range : {is_small, hn::AndNot(is_small, is_bounded),
-                           hn::AndNot(is_bounded, is_reducible), hn::Not(is_reducible)}) {
-    if (!hn::AllFalse(Tag<double>(), range)) {
-      result = hn::IfThenElse(range, kFunction(hn::IfThenElseZero(range, x)), result);
-    }
-  }
-  return result;
-}
-
-HWY_INLINE Doubles sin(Doubles x) { return by_range<sleef::sin>(x); }
-HWY_INLINE Doubles cos(Doubles x) { return by_range<sleef::cos>(x); }
-HWY_INLINE Doubles tan(Doubles x) { return by_range<sleef::tan>(x); }
 HWY_INLINE Doubles asin(Doubles x) { return sleef::asin(x); }
 HWY_INLINE Doubles acos(Doubles x) { return sleef::acos(x); }
 HWY_INLINE Doubles atan(Doubles x) { return sleef::atan(x); }

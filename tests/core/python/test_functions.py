@@ -129,8 +129,9 @@ def test_unary_and_logical_operators():
     tensor = Tensor([-1, 2])
     assert [each.tolist() for each in (-tensor, +tensor, abs(tensor))] == [[1, -2], [-1, 2], [1, 2]]
     assert_array_equal(~(tensor < 0) & True | False, [False, True])
-    with pytest.raises(TypeError, match="bool"):
-        tensor & tensor
+    assert_array_equal(~tensor & 5 | 8, [8, 13])
+    with pytest.raises(TypeError, match="not float32"):
+        tensor & 0.5
 
 
 def test_other_objects_are_not_operands():

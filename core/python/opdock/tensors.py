@@ -22,8 +22,11 @@ class Parameter(Tensor):
     """A tensor that graphs read anew at each run, and store their writes to."""
 
     _name: str | None
+    requires_grad: bool  # Kept for the framework above, which owns the gradients.
 
-    def __new__(cls, data: Any, name: str | None = None, *, dtype: Any = None) -> Parameter:
+    def __new__(
+        cls, data: Any, name: str | None = None, requires_grad: bool = True, *, dtype: Any = None
+    ) -> Parameter:
         if isinstance(data, Tensor) and data.is_symbolic:
             raise ValueError("a Parameter needs data: compute it outside the graph's scope")
         if not isinstance(name, str | None):
@@ -31,7 +34,7 @@ class Parameter(Tensor):
         # Outside any scope, in which the copy would only be recorded.
         with _core.Context.current().device("cpu"):
             parameter = _core.as_parameter(cls, tensor(data, dtype))
-        parameter._name = name
+        parameter._name, parameter.requires_grad = name, requires_grad
         return parameter
 
     def value(self) -> Tensor:
@@ -41,6 +44,10 @@ class Parameter(Tensor):
     def set_data(self, data: Any) -> Parameter:
         """Stores new values, in its own shape and dtype."""
         self[...] = data
+        return self
+
+    @property
+    def data(self) -> Parameter:
         return self
 
     @property

@@ -118,7 +118,6 @@ class Selection {
     if (indices_.empty()) {
       return view_;
     }
-
     return ops::gather(merge(gathered_together(), place(), axes_.size()), flat_indices(), place());
   }
 
@@ -141,9 +140,10 @@ class Selection {
     sizes = rows.sizes();
     sizes[place()] = indices.count();
     const Tensor updates = ops::reshape(values, sizes);
-    if (axes_.size() == 1) {
+    // Otherwise a write to the merged axes might not reach the tensor.
+    if (axes_.size() == 1 || (!rows.is_symbolic() && whole.view().is_contiguous())) {
       Op("scatter_along")
-          .into(whole, rows, ops::reshape(indices, indices.count()), updates, place());
+          .into(rows, rows, ops::reshape(indices, indices.count()), updates, place());
     } else {
       const Tensor updated =
           ops::scatter_along(rows, ops::reshape(indices, indices.count()), updates, place());
@@ -156,10 +156,8 @@ class Selection {
   int64_t place() const { return runs_ > 1 ? 0 : axes_[0]; }
 
   Tensor gathered_together() const {
-    if (indices_.size() == 1 && place() == axes_[0]) {
-      return view_;
-    }
-    return ops::movedim(view_, axes_, Dims::range(place(), place() + axes_.size()));
+    const Dims together = Dims::range(place(), place() + axes_.size());
+    return axes_ == together ? view_ : ops::movedim(view_, axes_, together);
   }
 
   static Tensor merge(const Tensor& input, int64_t first, int count) {

@@ -1,4 +1,5 @@
 import numpy as np
+import opdock
 import pytest
 from numpy import s_
 from numpy.testing import assert_array_equal
@@ -117,3 +118,14 @@ def test_a_stored_value_may_have_extra_axes_of_size_one(key, value):
     expected, tensor = ARRAY.copy(), Tensor(ARRAY)
     expected[key] = tensor[key] = np.array(value)
     assert_array_equal(tensor, expected)
+
+
+def test_a_graph_stores_at_points_of_a_parameter():
+    weight = opdock.Parameter([[1.0, 2.0], [3.0, 4.0]])
+    graph = opdock.Graph()
+    value = graph.input("value", "float32", ())
+    with graph.scope():
+        weight[[0, 1], [1, 0]] = value
+    graph.output("value", value + 0)
+    graph.prepare().run([9.0])
+    assert weight.tolist() == [[1, 9], [9, 4]]

@@ -50,6 +50,16 @@ def runs(array):
     return array[np.r_[True, array[1:] != array[:-1]]]
 
 
+def with_boundary_tensor(function):
+    return lambda input, boundaries, right: function(
+        input, input.new_tensor(boundaries), right=right
+    )
+
+
+def with_inverse(function):
+    return lambda input: function(input, return_inverse=True)
+
+
 NARROW = [dtype for dtype in ORDERED if dtype != "int64"]
 UNIQUE = [call(x(5, 9)), call(RUNS), call(x()), call(EMPTY)]
 
@@ -121,6 +131,21 @@ CASES = [
         lambda a, bounds, right=False: np.searchsorted(bounds, a, "right" if right else "left"),
         "it takes a tensor",
         gives=["int32"],
+    ),
+    Case(
+        "bucketize",
+        [call(CUBE, [0, 1, 1, 3]), call(CUBE, [0, 2], right=True)],
+        REALS,
+        gives=["int32"],
+        around_torch=with_boundary_tensor,
+    ),
+    # In these the first occurrences are in ascending order.
+    Case(
+        "unique",
+        [call(given([0, 0, 2, 0, 5, 2]))],
+        ["float32"],
+        gives=[None, "int32"],
+        around_torch=with_inverse,
     ),
     Case("unique", UNIQUE, NARROW, unique, "it sorts"),
     Case("unique", UNIQUE, ["int64"], unique, "it sorts", gives=[None, "int64"]),

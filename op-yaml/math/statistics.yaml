@@ -1,13 +1,12 @@
 - name: var
   summary: The sum of squared distances from the mean along axes, over the count less `ddof`.
+  description: Bools and integers give float32.
   args: &spread
     input: tensor
     axis: &axes {type: axes, default: null, doc: All axes if none is given.}
     ddof: {type: scalar, default: 0, doc: An integer or a bool.}
     keepdims: &keep {type: bool, default: false, doc: Keep each reduced axis with size 1.}
   returns: tensor
-  dtypes: [floats, complex]
-  promote: floating
   kind: composite
   examples: [{input: [2, 3]}]
   elsewhere:
@@ -18,8 +17,6 @@
   summary: The square root of var.
   args: *spread
   returns: tensor
-  dtypes: [floats, complex]
-  promote: floating
   kind: composite
   examples: [{input: [2, 3]}]
   elsewhere:
@@ -30,8 +27,6 @@
   summary: var, and the mean.
   args: *spread
   returns: {var: tensor, mean: tensor}
-  dtypes: [floats, complex]
-  promote: floating
   kind: composite
   examples: [{input: [2, 3]}]
   elsewhere:
@@ -42,8 +37,6 @@
   summary: std, and the mean.
   args: *spread
   returns: {std: tensor, mean: tensor}
-  dtypes: [floats, complex]
-  promote: floating
   kind: composite
   examples: [{input: [2, 3]}]
   elsewhere:

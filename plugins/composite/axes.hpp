@@ -27,6 +27,17 @@ inline void require_rank(const Tensor& tensor, int least, std::string_view name)
           least == 1 ? " axis" : " axes", ", and its shape is ", tensor.view().sizes());
 }
 
+inline void require_vector(const Tensor& tensor, std::string_view name) {
+  require(tensor.rank() == 1, name, " must be a vector, and its shape is ", tensor.view().sizes());
+}
+
+/// A vector, or a 0-d tensor as a vector of one element.
+inline Tensor as_vector(const Tensor& tensor, std::string_view name) {
+  const Tensor vector = tensor.rank() == 0 ? ops::expand_dims(tensor, 0) : tensor;
+  require_vector(vector, name);
+  return vector;
+}
+
 inline void require_shape(const Tensor& tensor, const Dims& sizes, std::string_view name) {
   require(tensor.sizes() == sizes, name, " must have shape ", sizes, ", not ", tensor.sizes());
 }

@@ -1,9 +1,10 @@
 // The values that a dtype holds.
 #pragma once
 
+#include <cmath>
 #include <limits>
 
-#include "opdock/ops.hpp"
+#include "plugins/composite/conversions.hpp"
 
 namespace opdock::composites {
 
@@ -39,6 +40,25 @@ inline void require_integers_fit(int64_t low, int64_t high, DType dtype, std::st
   if (low < bottom || high > top) {
     fail(OD_OUT_OF_RANGE, what, " from ", low, " to ", high, " do not fit ", dtype);
   }
+}
+
+/// The same of a tensor's values, if the dtype is an integer. Floats count as truncated.
+inline void require_values_fit(const Tensor& values, DType dtype, std::string_view what) {
+  const DType own = values.dtype();
+  const bool always_fits =
+      own == dtype || own == bool_ ||
+      (is_integer(own) && bits_of(own) < bits_of(dtype) && (is_signed(dtype) || is_unsigned(own)));
+  if (!is_integer(dtype) || always_fits) {
+    return;
+  }
+  // A float is compared with the powers of two just outside, which it holds exactly.
+  const double end = std::ldexp(1.0, bits_of(dtype) - (is_signed(dtype) ? 1 : 0));
+  ops::require_all(
+      is_floating(own)
+          ? ops::logical_and(ops::trunc(widen(values)) >= (is_signed(dtype) ? -end : 0.0),
+                             widen(values) < end)
+          : ops::logical_and(values >= lowest(dtype), values <= highest(dtype)),
+      text(what, " does not fit ", dtype));
 }
 
 /// Indices along an axis of `size` elements, as int32. The size may be unknown.

@@ -110,6 +110,11 @@ Tensor randint_like(const Tensor& input, int64_t low, int64_t high, Seed seed,
 
 Tensor uniform(const Shape& shape, const Operand& minval, const Operand& maxval, Seed seed,
                DType dtype) {
+  for (const auto& [bound, name] : {std::pair(minval, "minval"), std::pair(maxval, "maxval")}) {
+    if (bound.tensor()) {
+      require_values_fit(bound.tensor(), dtype, name);
+    }
+  }
   const Parameters bounds(shape, minval, maxval, dtype);
   const DType wide = dtype == int32 ? float64 : widened(dtype);
   const Tensor low = as(bounds.first, wide);
@@ -160,9 +165,10 @@ Tensor random_poisson(const Shape& shape, const Tensor& rate, Seed seed, DType d
                    "rate must be finite and not negative");
   const bool is_single =
       is_floating(rate.dtype()) && widened(rate.dtype()) == float32 && widened(dtype) == float32;
-  return as(
-      draw_for_each(shape, as(rate, is_single ? float32 : float64), Distribution::poisson, seed),
-      dtype);
+  const Tensor counts =
+      draw_for_each(shape, as(rate, is_single ? float32 : float64), Distribution::poisson, seed);
+  require_values_fit(counts, dtype, "a count that was drawn");
+  return as(counts, dtype);
 }
 
 Tensor bernoulli(const Tensor& input, const Operand& p, Seed seed) {

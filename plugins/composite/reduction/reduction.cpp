@@ -81,8 +81,8 @@ Tensor any(const Tensor& input, const Dims& axis, bool keep_dims) {
 Tensor count_nonzero(const Tensor& x, const Dims& axis, bool keep_dims, DType dtype) {
   const bool is_few = reduced_count(x, axis) <= INT32_MAX;
   const Tensor counts = sum(as(x, bool_), axis, keep_dims, is_few ? int32 : int64);
-  if (is_integer(dtype) && !(is_few && bits_of(dtype) >= 32)) {
-    ops::require_all(counts <= highest(dtype), text("a count does not fit ", dtype));
+  if (!is_few || bits_of(dtype) < 32) {
+    require_values_fit(counts, dtype, "a count");
   }
   return as(counts, dtype);
 }

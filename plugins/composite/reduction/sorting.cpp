@@ -1,29 +1,39 @@
+#include <cmath>
+
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
 #include "plugins/composite/limits.hpp"
+#include "plugins/composite/lists.hpp"
 #include "plugins/composite/reduction/slices.hpp"
 
 namespace opdock::composites {
 namespace {
 
-/// The list as a vector that is compared exactly with integers, and as their dtype holds it with
-/// floats.
-Tensor boundary_vector(const Any& boundaries, DType dtype) {
-  const od_value list = boundaries.value();
-  const auto items = items_of(list);
-  const auto is_real = [](const od_value& item) {
-    return is_scalar(item) && item.tag != OD_TAG_COMPLEX;
-  };
-  if (list.tag != OD_TAG_LIST || !std::ranges::all_of(items, is_real)) {
-    fail(OD_INVALID_TYPE, "boundaries must be a list of real numbers");
+/// A long double holds every double and every integer of 64 bits.
+long double exact_value(const od_value& number) {
+  if (number.tag == OD_TAG_FLOAT) {
+    return real_of(number);
   }
-  require(std::ranges::is_sorted(items, {}, real_of), "boundaries must be in ascending order");
-  if (is_signed(dtype) &&
-      std::ranges::all_of(items, [](const od_value& item) { return item.tag <= OD_TAG_INT; })) {
-    return Tensor::from(integers_of(list), {list.count});
+  return number.tag == OD_TAG_UINT
+             ? static_cast<long double>(static_cast<uint64_t>(number.as.integer))
+             : static_cast<long double>(number.as.integer);
+}
+
+/// Integers are compared exactly: each boundary is rounded in the way that keeps their order.
+template <class Integer>
+Tensor bucketize_integers(const Tensor& input, const std::vector<long double>& boundaries,
+                          bool right) {
+  std::vector<Integer> within;
+  int64_t below = 0;
+  for (const long double boundary : boundaries) {
+    const long double whole = right ? std::ceil(boundary) : std::floor(boundary);
+    if (whole < std::numeric_limits<Integer>::min()) {
+      ++below;
+    } else if (whole <= std::numeric_limits<Integer>::max()) {
+      within.push_back(static_cast<Integer>(whole));
+    }
   }
-  return as(Tensor::from(items | std::views::transform(real_of), {list.count}),
-            is_floating(dtype) ? dtype : float64);
+  return ops::search_sorted(Tensor::from(within, {std::ssize(within)}), input, right) + below;
 }
 
 }  // namespace
@@ -90,8 +100,22 @@ Tensor searchsorted(const Tensor& sorted_sequence, const Operand& values, bool o
 }
 
 Tensor bucketize(const Tensor& input, const Any& boundaries, bool right) {
-  return ops::cast(ops::search_sorted(boundary_vector(boundaries, input.dtype()), input, right),
-                   int32);
+  const od_value list = boundaries.value();
+  const auto items = reals_in(list, "boundaries");
+  std::vector<long double> exact(items.size());
+  std::ranges::transform(items, exact.begin(), exact_value);
+  const auto is_nan = [](long double each) { return std::isnan(each); };
+  require(std::ranges::none_of(exact, is_nan) && std::ranges::is_sorted(exact),
+          "boundaries must be in ascending order, without NaN");
+  if (is_integer(input.dtype())) {
+    return ops::cast(input.dtype() == uint64 ? bucketize_integers<uint64_t>(input, exact, right)
+                                             : bucketize_integers<int64_t>(input, exact, right),
+                     int32);
+  }
+  // Floats meet the boundaries as their own dtype holds them.
+  const Tensor rounded =
+      as(Tensor::from(items | std::views::transform(real_of), {list.count}), input.dtype());
+  return ops::cast(ops::search_sorted(rounded, input, right), int32);
 }
 
 }  // namespace opdock::composites

@@ -7,47 +7,66 @@
 namespace opdock::composites {
 namespace {
 
+bool has_wide_integers(const Tensor& input) {
+  return input.dtype() == int64 || input.dtype() == uint64;
+}
+
+/// The distances of integers above `low` in float64, which keeps digits that they themselves lose.
+Tensor distances_above(const Tensor& input, const Tensor& low) {
+  return as(as(input - low, uint64), float64);
+}
+
 /// Each use of a formula below writes it anew, so that it is fused into its own reduction.
 struct Moments {
   Moments(const Tensor& input, const Dims& axes, const Scalar& ddof) {
     if (ddof.value().tag > OD_TAG_INT) {
       fail(OD_INVALID_TYPE, "ddof must be an integer or a bool");
     }
-    // Squares of narrower floats neither overflow nor lose digits in 64 bits.
+    // Squares of narrower numbers neither overflow nor lose digits in 64 bits.
     const DType wide = is_complex(input.dtype()) ? complex128 : float64;
-    // In 64 bits themselves, a shift by the first element keeps a spread that is small beside the
-    // mean.
-    Tensor first = input.dtype() == wide && input.count() > 0 ? input : Tensor();
-    for (const int64_t axis : first ? axes : Dims()) {
-      first = ops::slice_axis(first, axis, 0, 1);
+    // In 64 bits themselves, a shift by an element keeps a spread that is small beside the mean.
+    Tensor shift = input.dtype() == wide && input.count() > 0 ? input : Tensor();
+    for (const int64_t axis : shift ? axes : Dims()) {
+      shift = ops::slice_axis(shift, axis, 0, 1);
     }
-    const auto values = [&] { return first ? input - first : as(input, wide); };
+    const bool is_whole = has_wide_integers(input) && input.count() > 0;
+    shift = is_whole ? ops::amin(input, axes, true) : shift;
+    const auto values = [&] {
+      return is_whole ? distances_above(input, shift) : shift ? input - shift : as(input, wide);
+    };
     const Tensor centre = ops::mean(values(), axes, true);
     const Tensor distances = is_complex(wide) ? ops::abs(values() - centre) : values() - centre;
     const double freedom = static_cast<double>(reduced_count(input, axes)) - real_of(ddof.value());
     variance = ops::sum(ops::square(distances), axes, true) / std::max(freedom, 0.0);
-    mean = first ? ops::mean(input, axes, true) : as(centre, input.dtype());
+    mean = shift ? ops::mean(as(input, wide), axes, true) : centre;
   }
 
-  Tensor variance;  // In float64.
+  // Both have parts of 64 bits.
+  Tensor variance;
   Tensor mean;
 };
 
 std::tuple<Tensor, Tensor> spread_and_mean(const Tensor& input, const Dims& axes,
                                            const Scalar& ddof, bool keep_dims, bool takes_root) {
   const Moments moments(input, axes, ddof);
-  const DType dtype = input.dtype() == complex64    ? float32
-                      : input.dtype() == complex128 ? float64
-                                                    : input.dtype();
-  return {shaped(as(takes_root ? ops::sqrt(moments.variance) : moments.variance, dtype), axes,
+  const DType dtype =
+      is_floating(input.dtype()) || is_complex(input.dtype()) ? input.dtype() : float32;
+  const DType real = dtype == complex64 ? float32 : dtype == complex128 ? float64 : dtype;
+  return {shaped(as(takes_root ? ops::sqrt(moments.variance) : moments.variance, real), axes,
                  keep_dims),
-          shaped(moments.mean, axes, keep_dims)};
+          shaped(as(moments.mean, dtype), axes, keep_dims)};
 }
 
 Tensor without_nan(const Tensor& input) {
   return is_floating(input.dtype()) || is_complex(input.dtype())
              ? ops::where(ops::equal(input, input), input, 0)
              : input;
+}
+
+/// An edge as a float dtype holds it, so that an element written as the same number is inside.
+Tensor as_held_by(DType dtype, const Tensor& edge) {
+  const Tensor held = is_floating(dtype) ? as(as(edge, dtype), float64) : edge;
+  return ops::where(ops::isfinite(held), held, edge);
 }
 
 /// For each bin, the sum of the weights of the indices that name it. A 0-d weight serves them all.
@@ -108,23 +127,27 @@ Tensor histc(const Tensor& input, int64_t bins, double min, double max) {
   require(std::isfinite(min) && std::isfinite(max) && min <= max,
           "min and max must be finite and in order, not ", min, " and ", max);
   require(bins < INT32_MAX, "there are too many bins");
-  Tensor low = ops::full({}, min, float64);
-  Tensor high = ops::full({}, max, float64);
-  if (min == max && input.count() > 0) {
-    low = as(ops::amin(input), float64);
-    high = as(ops::amax(input), float64);
-    ops::require_all(ops::isfinite(high - low),
-                     "the input's range is not finite: give min and max");
-    const Tensor margin = ops::equal(low, high);
-    low = low - margin;
-    high = high + margin;
+  const bool has_own_range = min == max && input.count() > 0;
+  Tensor flat = ops::reshape(input, -1);
+  if (has_own_range && has_wide_integers(flat)) {
+    flat = distances_above(flat, ops::amin(flat));
   }
-  const Tensor flat = ops::reshape(input, -1);
+  const Tensor low = has_own_range ? as(ops::amin(flat), float64) : ops::full({}, min, float64);
+  const Tensor high = has_own_range ? as(ops::amax(flat), float64) : ops::full({}, max, float64);
+  if (has_own_range) {
+    ops::require_all(ops::logical_and(ops::isfinite(low), ops::isfinite(high)),
+                     "the input's range is not finite: give min and max");
+  }
+  // A power of two changes no digit, and keeps the product below from overflowing.
+  const Tensor scale = ops::where(high - low < 0x1p900, ops::ones({}, float64), 0x1p-64);
+  const Tensor width = (high * scale) - (low * scale);
   const auto values = [&] { return as(flat, float64); };
-  const Tensor place = ops::minimum((values() - low) * bins / (high - low), bins - 1);
+  const Tensor place = ((values() * scale) - (low * scale)) * bins / width;
+  const Tensor bin = ops::where(width > 0, ops::clamp(place, 0, bins - 1), bins / 2);
+  const Tensor is_inside = ops::logical_and(values() >= as_held_by(input.dtype(), low),
+                                            values() <= as_held_by(input.dtype(), high));
   // What lies outside goes to one more bin, which is then dropped.
-  const Tensor indices = ops::cast(
-      ops::where(ops::logical_and(values() >= low, values() <= high), place, bins), int32);
+  const Tensor indices = ops::cast(ops::where(is_inside, bin, bins), int32);
   const Tensor counts = ops::slice_axis(tally(indices, ops::ones({}, int64), bins + 1), 0, 0, bins);
   return ops::cast(counts, is_integer(input.dtype()) ? int32 : widened(input.dtype()));
 }

@@ -38,7 +38,7 @@ std::tuple<Tensor, Tensor> unique(const Tensor& input) {
 }
 
 std::tuple<Tensor, Tensor> unique_with_pad(const Tensor& x, const Scalar& pad_num) {
-  require(x.rank() == 1, "x must be a vector, and its shape is ", x.view().sizes());
+  require_vector(x, "x");
   const auto [values, indices] = unique(x);
   return {ops::cat({values, ops::full(x.size(0) - values.size(0), pad_num, x.dtype())}), indices};
 }

@@ -2,6 +2,7 @@
 
 #include "plugins/composite/axes.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
 
 namespace opdock::composites {
 
@@ -23,7 +24,12 @@ inline Tensor combine_along(const Tensor& input, const Tensor& indices, const Te
   if (input.dtype() == bool_ && (how == Combination::add || how == Combination::mul)) {
     how = how == Combination::add ? Combination::max : Combination::min;
   }
-  return ops::scatter_along(input, indices, updates_for(input, updates), axis, how);
+  const Tensor converted = updates_for(input, updates);
+  // In the other combinations, an update that wraps gives the result that would wrap anyway.
+  if (how == Combination::div || how == Combination::max || how == Combination::min) {
+    require_values_fit(updates, input.dtype(), "an update");
+  }
+  return ops::scatter_along(input, indices, converted, axis, how);
 }
 
 /// With indices of any shape, which the updates have in place of the input's `axis`.

@@ -21,8 +21,7 @@ TensorOrList nonzero(const Tensor& input, bool as_tuple) {
 }
 
 Tensor index_select(const Tensor& input, int64_t axis, const Tensor& index) {
-  require(index.rank() <= 1, "index must be a vector, and its shape is ", index.view().sizes());
-  return ops::gather(input, index.rank() == 0 ? ops::expand_dims(index, 0) : index, axis);
+  return ops::gather(input, as_vector(index, "index"), axis);
 }
 
 Tensor gather_elements(const Tensor& input, int64_t dim, const Tensor& index) {
@@ -43,8 +42,15 @@ Tensor flat_index(const std::vector<Tensor>& coordinates, const Shape& sizes) {
           " coordinates for shape ", bounds);
   Tensor flat;
   for (int axis = 0; axis < bounds.size(); ++axis) {
-    // Gathering from 0, 1, 2... checks each axis's own bounds, and wraps negative indices.
-    const Tensor checked = ops::gather(ops::iota(bounds[axis]), coordinates[axis], 0);
+    const Tensor& given = coordinates[axis];
+    // Gathering zeros checks the bounds, in a time that does not grow with them. The axes before
+    // them make an error name the right one.
+    const int64_t before = std::min(axis, OD_MAX_RANK - std::max(given.rank(), 1));
+    Tensor zeros = ops::gather(
+        virtual_zeros(Dims::filled(before, 1).append(Dims{bounds[axis]}), int8), given, before);
+    zeros = before == 0 ? zeros : ops::squeeze(zeros, Dims::range(0, before));
+    const Tensor wide = as(given, int64);
+    const Tensor checked = ops::where(wide < 0, wide + bounds[axis], wide) + zeros;
     flat = flat ? (flat * bounds[axis]) + checked : checked;
   }
   return flat;

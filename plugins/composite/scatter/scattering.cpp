@@ -65,8 +65,7 @@ Tensor tensor_scatter_elements(const Tensor& input_x, const Tensor& indices, con
 }
 
 Tensor index_fill(const Tensor& x, int64_t axis, const Tensor& index, const Operand& value) {
-  require(index.rank() <= 1, "index must be a vector, and its shape is ", index.view().sizes());
-  const Tensor filled = combine_along(ops::atleast_1d(x).front(), ops::reshape(index, -1),
+  const Tensor filled = combine_along(ops::atleast_1d(x).front(), as_vector(index, "index"),
                                       single_update(x, value), axis, Combination::assign);
   return x.rank() == 0 ? ops::reshape(filled, {}) : filled;
 }

@@ -40,7 +40,6 @@ Tensor extreme_of_segments(const Tensor& input, const Tensor& ids, int64_t count
     return fold_segments(input, ids, count, finite, how);
   }
   // A segment that holds only infinities must not get the finite value of an empty one.
-
   const Tensor found = fold_segments(input, ids, count, is_min ? kInfinity : -kInfinity, how);
   const Tensor is_used =
       fold_segments(ops::ones(ids.sizes(), bool_), ids, count, false, Combination::max);
@@ -72,6 +71,7 @@ Tensor sparse_segment_mean(const Tensor& x, const Tensor& indices, const Tensor&
           indices.sizes(), " and segment_ids is ", segment_ids.sizes(),
           ": they must be vectors of one length");
   ops::require_all(segment_ids >= 0, "segment_ids must not be negative");
+  ops::require_all(segment_ids < INT64_MAX, "there are too many segments");
   const Tensor count = ops::amax(as(segment_ids, int64), {}, false, -1) + 1;
   const Tensor sums =
       ops::unsorted_segment_sum(widen(ops::gather(x, indices, 0)), segment_ids, count);

@@ -60,8 +60,7 @@ Tensor scatter_nd_min(const Tensor& input_x, const Tensor& indices, const Tensor
 
 Tensor inplace_index_add(const Tensor& var, const Tensor& indices, const Tensor& updates,
                          int64_t axis) {
-  require(indices.rank() == 1, "indices must be a vector, and its shape is ",
-          indices.view().sizes());
+  require_vector(indices, "indices");
   return combine_slices(var, indices, updates, axis, Combination::add);
 }
 

@@ -60,9 +60,7 @@ std::vector<Tensor> meshgrid(const std::vector<Tensor>& inputs, Indexing indexin
   }
   Dims sizes = axes;
   for (int index = 0; index < axes.size(); ++index) {
-    require(inputs[index].rank() <= 1, "input ", index, " must be a vector, and its shape is ",
-            inputs[index].view().sizes());
-    sizes[axes[index]] = inputs[index].count();
+    sizes[axes[index]] = as_vector(inputs[index], text("input ", index)).count();
   }
   std::vector<Tensor> grids;
   for (int index = 0; index < axes.size(); ++index) {

@@ -1,7 +1,7 @@
 // Moving the places within spatial blocks to the batch, and back.
 #include "composites.hpp"
 #include "plugins/composite/axes.hpp"
-#include "plugins/composite/shapes/lists.hpp"
+#include "plugins/composite/lists.hpp"
 
 namespace opdock::composites {
 namespace {

@@ -16,7 +16,8 @@ Tensor keep_band(const Tensor& input, std::optional<int64_t> lowest,
   // For each row, the column at which a diagonal crosses it.
   const auto crossing = [&](int64_t diagonal) {
     const int64_t near = std::clamp(diagonal, -input.size(-2), input.size(-1));
-    return as(positions(input.size(-2), 0, 2), columns.dtype()) + near;
+    const Tensor rows = positions(input.size(-2), 0, 2);
+    return (columns.dtype() == int64 ? as(rows, int64) : rows) + near;
   };
   const Tensor above = lowest ? ops::where(columns >= crossing(*lowest), input, false) : input;
   return highest ? ops::where(columns <= crossing(*highest), above, false) : above;
@@ -100,7 +101,7 @@ Tensor diagonal_scatter(const Tensor& input, const Tensor& src, int64_t offset, 
 Tensor diag_embed(const Tensor& input, int64_t offset, int64_t dim1, int64_t dim2) {
   require_rank(input, 1, "input");
   require(dim1 != dim2, "dim1 and dim2 must differ");
-  require(std::abs(offset) <= INT32_MAX, "offset is too large");
+  require(offset >= -INT32_MAX && offset <= INT32_MAX, "offset is too large");
   const int64_t side = input.size(-1) + std::abs(offset);
   const int axis = input.rank() - 1;
   const Tensor zeros =

@@ -1,6 +1,7 @@
 #include "composites.hpp"
 #include "plugins/composite/axes.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/lists.hpp"
 
 namespace opdock::composites {
 
@@ -60,13 +61,7 @@ Tensor scalar_to_tensor(const Scalar& input_x, DType dtype) {
 
 Tensor tuple_to_array(const Any& input_x) {
   const od_value list = input_x.value();
-  const auto is_real = [](const od_value& item) {
-    return is_scalar(item) && item.tag != OD_TAG_COMPLEX;
-  };
-  if (list.tag != OD_TAG_LIST || !std::ranges::all_of(items_of(list), is_real)) {
-    fail(OD_INVALID_TYPE, "input_x must be a list of real numbers");
-  }
-  const auto values = items_of(list) | std::views::transform(real_of);
+  const auto values = reals_in(list, "input_x") | std::views::transform(real_of);
   const bool has_float = std::ranges::count(items_of(list), OD_TAG_FLOAT, &od_value::tag) > 0;
   const auto fits = [](double value) { return value >= INT32_MIN && value <= INT32_MAX; };
   if (!has_float && !std::ranges::all_of(values, fits)) {

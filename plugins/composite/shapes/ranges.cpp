@@ -2,6 +2,7 @@
 
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
 
 namespace opdock::composites {
 namespace {
@@ -18,6 +19,10 @@ od_value number_in(const Operand& operand, std::string_view name) {
   }
   if (tensor.is_symbolic()) {
     fail(OD_NOT_KNOWN, name, " is not known until the graph runs");
+  }
+  if (tensor.dtype() == uint64) {
+    require(single_value(operand, uint64, name).item<uint64_t>() <= INT64_MAX, name,
+            " does not fit int64");
   }
   return is_floating(tensor.dtype()) ? to_value(single_value(operand, float64, name).item<double>())
                                      : to_value(single_value(operand, int64, name).item<int64_t>());
@@ -38,6 +43,21 @@ int64_t count_reals(double start, double end, double step) {
   return static_cast<int64_t>(std::clamp(std::ceil((end - start) / step), 0.0, 0x1p62));
 }
 
+/// The terms lie between the first and the last.
+void require_terms_fit(const od_value& first, const od_value& step, int64_t count, bool is_whole,
+                       DType dtype) {
+  if (is_whole) {
+    const auto last = static_cast<int64_t>(first.as.integer +
+                                           (static_cast<uint64_t>(count - 1) * step.as.integer));
+    require_integers_fit(std::min(first.as.integer, last), std::max(first.as.integer, last), dtype,
+                         "the terms");
+    return;
+  }
+  const double last = real_of(first) + (static_cast<double>(count - 1) * real_of(step));
+  require_values_fit(on_current_device(Tensor::from(std::array{real_of(first), last}, {2})), dtype,
+                     "a term");
+}
+
 Tensor stepping(const Operand& start, const Operand& end, const Operand& step,
                 std::optional<DType> dtype, int64_t most) {
   const std::array numbers{number_in(start, "start"), number_in(end, "end"),
@@ -50,6 +70,9 @@ Tensor stepping(const Operand& start, const Operand& end, const Operand& step,
                             : count_reals(real_of(first), real_of(last), real_of(stride));
   require(count <= most, "the result has ", count, " elements, and maxlen is ", most);
   const DType result = dtype.value_or(is_whole ? int64 : float32);
+  if (count > 0 && is_integer(result)) {
+    require_terms_fit(first, stride, count, is_whole, result);
+  }
   if (real_of(first) == 0 && real_of(stride) == 1 && bits_of(result) >= 32 &&
       !is_unsigned(result)) {
     return ops::iota(count, result);
@@ -58,14 +81,20 @@ Tensor stepping(const Operand& start, const Operand& end, const Operand& step,
                           Scalar(stride), result);
 }
 
-/// In 64 bits. Weighing the two ends gives each of them exactly, and cannot overflow.
+/// In 64 bits. Stepping from the nearer end gives both ends exactly, and whole steps too.
 Tensor evenly_spaced(const Operand& start, const Operand& end, int64_t steps, DType dtype) {
   const DType wide = is_complex(dtype) ? complex128 : float64;
   const Tensor first = single_value(start, wide, "start");
   const Tensor last = single_value(end, wide, "end");
   const Tensor place = as(ops::iota(steps, steps < INT32_MAX ? int32 : int64), float64);
   const auto gaps = static_cast<double>(std::max<int64_t>(steps - 1, 1));
-  return (first * ((gaps - place) / gaps)) + (last * (place / gaps));
+  // Halved, since the distance between the ends may overflow.
+  const Tensor half_step = ((last * 0.5) - (first * 0.5)) / gaps;
+  const Tensor is_early = place <= gaps / 2;
+  const Tensor steps_taken = ops::where(is_early, place, place - gaps);
+  const Tensor nearer = ops::where(is_early, first, last);
+  // No step is taken from an end, which may be infinite.
+  return ops::where(ops::equal(steps_taken, 0), nearer, nearer + (steps_taken * 2 * half_step));
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ Tensor channel_shuffle(const Tensor& x, int64_t groups) {
 }
 
 Tensor combinations(const Tensor& input, int64_t r, bool with_replacement) {
-  require(input.rank() == 1, "input must be a vector, and its shape is ", input.view().sizes());
+  require_vector(input, "input");
   require(r <= INT32_MAX, "r is too large");
   const int64_t size = input.size(0);
   // Without replacement, each index is at least one more than the last.

@@ -2,7 +2,7 @@
 
 #include "composites.hpp"
 #include "plugins/composite/axes.hpp"
-#include "plugins/composite/shapes/lists.hpp"
+#include "plugins/composite/lists.hpp"
 
 namespace opdock::composites {
 namespace {

@@ -22,4 +22,14 @@ inline std::vector<int64_t> integers_in(const od_value& list, std::string_view n
   return integers;
 }
 
+inline auto reals_in(const od_value& list, std::string_view name) {
+  const auto is_real = [](const od_value& item) {
+    return is_scalar(item) && item.tag != OD_TAG_COMPLEX;
+  };
+  if (list.tag != OD_TAG_LIST || !std::ranges::all_of(items_of(list), is_real)) {
+    fail(OD_INVALID_TYPE, name, " must be a list of real numbers");
+  }
+  return items_of(list);
+}
+
 }  // namespace opdock::composites

@@ -14,7 +14,7 @@ using Policy = policies::policy<
 
 /// The lower function at the edges of its domain and outside it, which Boost does not take.
 std::optional<double> lower_at_edge(double a, double x) {
-  if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || std::isinf(a)))) {
+  if (std::isunordered(a, x) || a < 0 || x < 0 || (a == x && (a == 0 || std::isinf(a)))) {
     return std::numeric_limits<double>::quiet_NaN();
   }
   // So far out, the distribution is narrower than the gap between two doubles.

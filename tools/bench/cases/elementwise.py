@@ -9,18 +9,23 @@ define(
     other_complexes=lambda d: d.y + 1j * d.z,
 )
 
+
+def by_operator(op: str, statement: str, variant: str) -> Case:
+    return Case(op, statement, statement, statement, variant)
+
+
 ARITHMETIC = [
     alike("add", "x, y", "np.add(x, y)"),
     Case("add", "ops.add(x, row)", "torch.add(x, row)", "np.add(x, row)", "broadcast"),
     alike("sub", "x, y", "np.subtract(x, y)"),
     alike("mul", "x, y", "np.multiply(x, y)"),
     Case("mul", "ops.mul(x, 1.5)", "torch.mul(x, 1.5)", "np.multiply(x, 1.5)", "scalar"),
-    Case("mul", *["complexes * other_complexes"] * 3, "complex64"),
+    by_operator("mul", "complexes * other_complexes", "complex64"),
     alike("div", "x, positive", "np.divide(x, positive)"),
     alike("subtract", "x, y, alpha=2", "x - 2 * y"),
     alike("neg", "x", "np.negative(x)"),
     *like_numpy("x", "abs", "square", "reciprocal", "positive"),
-    Case("abs", *["abs(complexes)"] * 3, "complex64"),
+    by_operator("abs", "abs(complexes)", "complex64"),
     renamed("inv", "x", "torch.reciprocal", "np.reciprocal"),
     alike("addcmul", "x, y, z", "x + y * z"),
     alike("addcdiv", "x, y, positive", "x + y / positive"),
@@ -34,8 +39,8 @@ ARITHMETIC = [
 
 DIVISION = [
     *like_numpy("x, positive", "floor_divide", "fmod", "remainder"),
-    Case("floor_divide", *["integers // divisors"] * 3, "int32"),
-    Case("remainder", *["integers % divisors"] * 3, "int32"),
+    by_operator("floor_divide", "integers // divisors", "int32"),
+    by_operator("remainder", "integers % divisors", "int32"),
     renamed("floor_mod", "x, positive", "torch.remainder", "np.remainder"),
     renamed("truncate_mod", "x, positive", "torch.fmod", "np.fmod"),
     Case(
@@ -82,7 +87,9 @@ COMPARISONS = [
     ),
     alike("ne", "x, y", "np.not_equal(x, y)"),
     *like_numpy("x, y", "less", "isclose"),
-    Case("approximate_equal", "ops.approximate_equal(x, y)", *["abs(x - y) < 1e-5"] * 2),
+    Case(
+        "approximate_equal", "ops.approximate_equal(x, y)", "abs(x - y) < 1e-5", "abs(x - y) < 1e-5"
+    ),
     *like_numpy("x", "isnan", "isinf", "isfinite", "isneginf", "isposinf"),
 ]
 

@@ -7,6 +7,7 @@ function's Chebyshev series, cut where the rest is below a tolerance. It needs m
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import mpmath as mp  # type: ignore[import-untyped,import-not-found,unused-ignore]
@@ -114,12 +115,9 @@ def hankel(order: int, part: int) -> Function:
 
 
 def bessel(n: int) -> list[Series]:
-    i, j, k, y = (
-        lambda x, function=function: function(n, x)
-        for function in (mp.besseli, mp.besselj, mp.besselk, mp.bessely)
-    )
+    i, j, k, y = (partial(each, n) for each in (mp.besseli, mp.besselj, mp.besselk, mp.bessely))
     first, over = mp.mpf(1) / 2**n, " / x" * n
-    near = {
+    near: dict[str, tuple[str, Function, float, float, bool]] = {
         "I": (
             f"(I{n}(x){over} - {0.5**n:g}) / x^2",
             lambda x: (i(x) / x**n - first) / x**2,
@@ -151,8 +149,16 @@ def bessel(n: int) -> list[Series]:
     }
     return [
         *(
-            Series(f"{letter}{n}Near", f"{meaning}, where u = x^2", of_root(function), 0, *rest)
-            for letter, (meaning, function, *rest) in near.items()
+            Series(
+                f"{letter}{n}Near",
+                f"{meaning}, where u = x^2",
+                of_root(function),
+                0,
+                end,
+                tolerance,
+                centred,
+            )
+            for letter, (meaning, function, end, tolerance, centred) in near.items()
         ),
         Series(
             f"I{n}Far",

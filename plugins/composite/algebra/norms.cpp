@@ -69,8 +69,8 @@ class Vectors {
   }
 
   Tensor general(double power) const {
-    // Here the terms are nearer to 1 than the elements, and the root widens the sum's errors.
-    if (std::abs(power) < 1) {
+    // Here an element that scaling would lose still counts, and the root magnifies errors.
+    if (std::abs(power) < 0.5) {
       return ops::pow(total(ops::pow(as(magnitudes(), float64), power)), 1 / power);
     }
     const Tensor dominant = extreme(power > 0);

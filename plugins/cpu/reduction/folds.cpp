@@ -116,6 +116,20 @@ void sum_each_complex_row(const Block& block, void* results) {
   }
 }
 
+void sum_wide_squares_of_each_row(const Block& block, void* results) {
+  const Tag<double> wide;
+  const hn::Rebind<float, Tag<double>> narrow;
+  for (int64_t row = 0; row < block.rows; ++row) {
+    const float* first = row_of<float>(block, row);
+    const auto square = [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
+      const auto value = hn::PromoteTo(wide, load(narrow, first + index, extent));
+      return hn::Mul(value, value);
+    };
+    static_cast<double*>(results)[row] =
+        hn::ReduceSum(wide, sum_vectors<double>(block.columns, square));
+  }
+}
+
 /// An element has `kParts` lanes.
 template <class Operation, int kParts, class T = Operation::Lane>
 void fold_each_column(const Block& given, void* results) {
@@ -322,9 +336,16 @@ namespace opdock::cpu {
 
 HWY_EXPORT(folds_for);
 HWY_EXPORT(locators_for);
+HWY_EXPORT(sum_wide_squares_of_each_row);
 
 Folds find_folds(ReduceOperation operation, DType dtype) {
   return HWY_DYNAMIC_DISPATCH(folds_for)(operation, dtype);
+}
+
+Fold find_wide_squares_fold() {
+  return [](const Block& block, void* results) {
+    HWY_DYNAMIC_DISPATCH(sum_wide_squares_of_each_row)(block, results);
+  };
 }
 
 Locators find_locators(DType dtype) { return HWY_DYNAMIC_DISPATCH(locators_for)(dtype); }

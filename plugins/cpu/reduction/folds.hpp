@@ -47,5 +47,7 @@ struct Locators {
 // Neither takes a half dtype. The folds of a mean are those of a sum.
 Folds find_folds(ReduceOperation operation, DType dtype);
 Locators find_locators(DType dtype);
+/// Each row's sum of squares in float64, from float32 elements.
+Fold find_wide_squares_fold();
 
 }  // namespace opdock::cpu

@@ -29,6 +29,16 @@ DType folded_dtype(const Setup& setup, const ReductionRequest& request) {
   return widened(request.prologue.empty() ? setup.input(0).dtype() : request.prologue.back().dtype);
 }
 
+/// What a Euclidean norm sums, so that its float32 elements cannot overflow.
+bool is_sum_of_wide_squares(const ReductionRequest& request) {
+  const auto& code = request.prologue;
+  return request.operation == ReduceOperation::sum && code.size() == 3 &&
+         code[0].function == OD_FN_INPUT && code[0].dtype == float32 &&
+         request.prologue_inputs.empty() && code[1].function == OD_FN_CAST &&
+         code[1].dtype == float64 && code[2].function == OD_FN_MUL && code[2].operands[0] == 1 &&
+         code[2].operands[1] == 1;
+}
+
 }  // namespace
 
 /// The running results of one job. The folds overrun each array by up to a vector's lanes.
@@ -62,7 +72,11 @@ Reducer::Reducer(Setup& setup, const ReductionRequest& request)
 
 void Reducer::prepare_reading(const ReductionRequest& request, DType input) {
   const int64_t row_bytes = layout_.tiling.columns().extent * value_bytes_;
-  if (!request.prologue.empty() || input != dtype_) {
+  if (is_sum_of_wide_squares(request) && !layout_.keeps_columns &&
+      layout_.tiling.steps(1).column == bytes_of(float32)) {
+    folds_.each_row = find_wide_squares_fold();
+    folds_prologue_ = true;
+  } else if (!request.prologue.empty() || input != dtype_) {
     const std::array identity{first_input(input)};
     prologue_.emplace(Program(request.prologue.empty() ? identity : request.prologue, dtype_),
                       layout_.tiling, value_bytes_, row_bytes);
@@ -92,7 +106,7 @@ void Reducer::prepare_storing(const ReductionRequest& request, TensorView input,
 }
 
 inline Block Reducer::read(const Tile& tile, Staging& staging) const {
-  if (layout_.reads_in_place) {
+  if (layout_.reads_in_place || folds_prologue_) {
     return {tile.data[1], layout_.tiling.steps(1).row, tile.rows, tile.columns};
   }
   const int64_t row_bytes = layout_.tiling.columns().extent * value_bytes_;

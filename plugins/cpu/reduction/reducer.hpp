@@ -52,6 +52,8 @@ class Reducer {
 
   std::optional<TileProgram> prologue_;
   PlaneCopy pack_ = nullptr;
+  /// Whether `folds_.each_row` does the prologue's work, and so reads the input where it lies.
+  bool folds_prologue_ = false;
 
   /// From totals to results, unless they are the same.
   std::optional<Program> epilogue_;

@@ -47,6 +47,14 @@ def test_eps_bounds_the_product_of_the_norms(dtype):
     assert ops.cosine_similarity(vectors, vectors, eps=1).asnumpy().tolist() == [0, 0.25, 1]
 
 
+@pytest.mark.parametrize("shape", [(1,), (37,), (5, 131), (300, 3), (3, 70_001)])
+def test_euclidean_norms_along_each_axis(rng, shape):
+    values = rng.standard_normal(shape, np.float32)
+    for axis in range(len(shape)):
+        expected = np.linalg.norm(values.astype("float64"), axis=axis)
+        assert_within_rounding(ops.norm(opdock.tensor(values), dim=axis), expected)
+
+
 def test_a_long_norm_does_not_drift():
     assert_within_rounding(ops.norm(ops.full((4_000_000,), 0.1)), 200)
 

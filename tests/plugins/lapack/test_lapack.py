@@ -178,7 +178,7 @@ def test_extreme_scales(rng, side, dtype, exponent):
     np.testing.assert_allclose(run("matrix_solve", matrix, matrix), np.eye(side), atol=1e-3)
 
 
-@pytest.mark.parametrize("op", ["inverse", "cholesky", "geqrf", "svd", "eigvals"])
+@pytest.mark.parametrize("op", ["logdet", "cholesky", "geqrf", "svd", "eigvals"])
 def test_a_matrix_beyond_32_bit_indices_is_refused(op):
     graph = opdock.Graph()
     with graph.scope():

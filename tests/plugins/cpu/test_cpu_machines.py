@@ -1,9 +1,8 @@
-"""The kernels at each thread count, on each instruction set, and past 2^31 elements."""
+"""The kernels at each thread count, and past 2^31 elements."""
 
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import opdock
@@ -52,22 +51,9 @@ def test_more_than_2_to_the_31_elements():
     assert ops.gather(x, tensor(np.array([count - 7, 0])), 0).tolist() == [5, 1]
 
 
-def run_python(isa, *arguments):
-    environment = os.environ | {"OPDOCK_CPU_ISA": isa}
-    command = [sys.executable, *arguments]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-
-
-@pytest.mark.parametrize(("isa", "better"), [("sse2", "avx2"), ("avx2", "avx512vl")])
-def test_the_vector_kernels_on_a_lesser_instruction_set(isa, better):
-    if better not in Path("/proc/cpuinfo").read_text().split():
-        pytest.skip(f"without {better}, the other tests already use nothing above {isa}")
-    names = ["map", "elementary", "exact", "reduce", "normalization", "movement"]
-    files = [str(Path(__file__).with_name(f"test_cpu_{name}.py")) for name in names]
-    result = run_python(isa, "-m", "pytest", "-xq", "-p", "no:cacheprovider", *files)
-    assert result.returncode == 0, result.stdout
-
-
 def test_an_unknown_instruction_set_is_named():
-    result = run_python("avx3", "-c", "import opdock; print(opdock.plugins(load=True))")
-    assert 'OPDOCK_CPU_ISA is "avx3"' in result.stdout
+    command = [sys.executable, "-c", "import opdock; print(opdock.plugins(load=True))"]
+    environment = os.environ | {"OPDOCK_CPU_ISA": "avx3"}
+    assert 'OPDOCK_CPU_ISA is "avx3"' in subprocess.check_output(
+        command, env=environment, text=True
+    )

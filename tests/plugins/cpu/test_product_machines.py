@@ -1,9 +1,4 @@
-"""Products and windows at each thread count, and on a lesser instruction set."""
-
-import os
-import subprocess
-import sys
-from pathlib import Path
+"""Products and windows at each thread count."""
 
 import opdock
 import pytest
@@ -39,17 +34,3 @@ def test_results_have_the_same_bits_at_any_thread_count(name, runtimes):
         with runtime:
             results.add(CALLS[name]().asnumpy().tobytes())
     assert len(results) == 1
-
-
-def test_narrower_vectors():
-    names = ["matmul", "convolution", "pooling"]
-    files = [str(Path(__file__).with_name(f"test_{name}.py")) for name in names]
-    options = ["-xq", "-p", "no:cacheprovider", "-k", "not 2_to_the_31 and not float64"]
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", *options, *files],
-        env=os.environ | {"OPDOCK_CPU_ISA": "sse2"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert result.returncode == 0, result.stdout

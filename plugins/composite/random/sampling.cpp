@@ -22,8 +22,8 @@ Tensor sample(const Tensor& given, int64_t count, bool replacement, Seed seed, i
   ops::require_all(ops::logical_and(ops::amin(given, -1, true, 0) >= 0, ops::isfinite(largest)),
                    "the weights must be finite and not negative");
   ops::require_all(largest > 0, "the weights of each row must not all be zero");
-  // Scaled, so that their sum cannot overflow.
-  const Tensor weights = as(given, float64) / as(largest, float64);
+  // In float64 itself they are scaled, so that their sum cannot overflow.
+  const Tensor weights = given.dtype() == float64 ? given / largest : as(given, float64);
   if (!replacement) {
     ops::require_all(ops::sum(given > 0, -1) >= count,
                      "without replacement, each row needs as many positive weights as samples");
@@ -38,7 +38,7 @@ Tensor sample(const Tensor& given, int64_t count, bool replacement, Seed seed, i
       ops::scan(ops::where(given > 0, ops::cumsum(weights, -1), 0), ScanOperation::max, -1);
   const Tensor drawn = ops::random_uniform(with_size(given.sizes(), given.rank() - 1, count),
                                            float64, seed_argument(seed), stream);
-  return ops::search_sorted(ends, drawn * ops::amax(ends, -1, true, 0), true);
+  return ops::search_sorted(ends, drawn * ops::slice_axis(ends, -1, -1), true);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // The kernel of `scan`. How a slice is cut depends only on the shape, and so do a result's bits.
+#include <cmath>
+
 #include "opdock/args/primitives/ordering.hpp"
 #include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
@@ -47,8 +49,10 @@ struct Exceeding {
   using Value = T;
   static constexpr bool kRegroups = true;
   static T step(T total, T more, const T& /*decay*/) {
-    const T extreme = kLargest ? (more > total ? more : total) : (more < total ? more : total);
-    return more != more ? more : extreme;  // NOLINT(misc-redundant-expression): only NaN is
+    if (std::is_floating_point_v<T> && std::isnan(more)) [[unlikely]] {
+      return more;
+    }
+    return kLargest ? std::max(total, more) : std::min(total, more);
   }
 };
 

@@ -8,8 +8,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.add}
-    tensorflow: {name: tf.math.add}
-    onnx: {name: Add}
+    tensorflow: {name: tf.math.add, args: {input: x, other: y}}
+    onnx: {name: Add, args: {input: A, other: B}}
 
 - name: sub
   summary: The difference of two operands.
@@ -22,8 +22,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.sub}
-    tensorflow: {name: tf.math.subtract}
-    onnx: {name: Sub}
+    tensorflow: {name: tf.math.subtract, args: {input: x, other: y}}
+    onnx: {name: Sub, args: {input: A, other: B}}
 
 - name: mul
   summary: The product of two operands.
@@ -35,8 +35,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.mul}
-    tensorflow: {name: tf.math.multiply}
-    onnx: {name: Mul}
+    tensorflow: {name: tf.math.multiply, args: {input: x, other: y}}
+    onnx: {name: Mul, args: {input: A, other: B}}
 
 - name: multiply
   summary: Another name for mul.
@@ -66,8 +66,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.div}
-    tensorflow: {name: tf.math.divide}
-    onnx: {name: Div}
+    tensorflow: {name: tf.math.divide, args: {input: x, other: y}, extra: [rounding_mode]}
+    onnx: {name: Div, args: {input: A, other: B}, extra: [rounding_mode]}
 
 - name: divide
   summary: Another name for div.
@@ -98,7 +98,7 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.floor_divide}
-    tensorflow: {name: tf.math.floordiv}
+    tensorflow: {name: tf.math.floordiv, args: {input: x, other: y}}
 
 - name: neg
   summary: Each element with its sign changed.
@@ -110,8 +110,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.neg}
-    tensorflow: {name: tf.math.negative}
-    onnx: {name: Neg}
+    tensorflow: {name: tf.math.negative, args: {input: x}}
+    onnx: {name: Neg, args: {input: X}}
 
 - name: negative
   summary: Another name for neg.
@@ -129,8 +129,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.abs}
-    tensorflow: {name: tf.math.abs}
-    onnx: {name: Abs}
+    tensorflow: {name: tf.math.abs, args: {input: x}}
+    onnx: {name: Abs, args: {input: X}}
 
 - name: absolute
   summary: Another name for abs.
@@ -149,8 +149,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.reciprocal}
-    tensorflow: {name: tf.math.reciprocal}
-    onnx: {name: Reciprocal}
+    tensorflow: {name: tf.math.reciprocal, args: {input: x}}
+    onnx: {name: Reciprocal, args: {input: X}}
 
 - name: maximum
   summary: The larger of two operands, or NaN if either is.
@@ -162,8 +162,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.maximum}
-    tensorflow: {name: tf.math.maximum}
-    onnx: {name: Max}
+    tensorflow: {name: tf.math.maximum, args: {input: x, other: y}}
+    onnx: {name: Max, args: {input: data_0, other: data_0}}
 
 - name: minimum
   summary: The smaller of two operands, or NaN if either is.
@@ -175,8 +175,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.minimum}
-    tensorflow: {name: tf.math.minimum}
-    onnx: {name: Min}
+    tensorflow: {name: tf.math.minimum, args: {input: x, other: y}}
+    onnx: {name: Min, args: {input: data_0, other: data_0}}
 
 - name: true_divide
   summary: Another name for div.
@@ -203,4 +203,4 @@
   elsewhere:
     torch: {name: torch.reciprocal, args: {x: input}}
     tensorflow: {name: tf.math.reciprocal}
-    onnx: {name: Reciprocal}
+    onnx: {name: Reciprocal, args: {x: X}}

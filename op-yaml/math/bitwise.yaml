@@ -13,7 +13,7 @@
   elsewhere:
     torch: {name: torch.bitwise_and}
     tensorflow: {name: tf.bitwise.bitwise_and, args: {input: x, other: y}}
-    onnx: {name: BitwiseAnd}
+    onnx: {name: BitwiseAnd, args: {input: A, other: B}}
 
 - name: bitwise_or
   summary: The bits that are set in either operand.
@@ -30,7 +30,7 @@
   elsewhere:
     torch: {name: torch.bitwise_or}
     tensorflow: {name: tf.bitwise.bitwise_or, args: {input: x, other: y}}
-    onnx: {name: BitwiseOr}
+    onnx: {name: BitwiseOr, args: {input: A, other: B}}
 
 - name: bitwise_xor
   summary: The bits that are set in exactly one of two operands.
@@ -44,7 +44,7 @@
   elsewhere:
     torch: {name: torch.bitwise_xor}
     tensorflow: {name: tf.bitwise.bitwise_xor, args: {input: x, other: y}}
-    onnx: {name: BitwiseXor}
+    onnx: {name: BitwiseXor, args: {input: A, other: B}}
 
 - name: invert
   summary: Each element with all its bits changed.
@@ -60,7 +60,7 @@
   elsewhere:
     torch: {name: torch.bitwise_not, args: {x: input}}
     tensorflow: {name: tf.bitwise.invert}
-    onnx: {name: BitwiseNot}
+    onnx: {name: BitwiseNot, args: {x: X}}
 
 - name: bitwise_left_shift
   summary: The bits of one operand, moved up by the count in another.
@@ -74,7 +74,7 @@
   elsewhere:
     torch: {name: torch.bitwise_left_shift}
     tensorflow: {name: tf.bitwise.left_shift, args: {input: x, other: y}}
-    onnx: {name: BitShift}
+    onnx: {name: BitShift, args: {input: X, other: Y}, lacks: [direction], differs: Its direction must be LEFT.}
 
 - name: bitwise_right_shift
   summary: The bits of one operand, moved down by the count in another. The sign is kept.
@@ -88,7 +88,7 @@
   elsewhere:
     torch: {name: torch.bitwise_right_shift}
     tensorflow: {name: tf.bitwise.right_shift, args: {input: x, other: y}}
-    onnx: {name: BitShift}
+    onnx: {name: BitShift, args: {input: X, other: Y}, lacks: [direction], differs: Its direction must be RIGHT.}
 
 - name: population_count
   summary: The number of bits that are set in each element, as uint8.

@@ -13,7 +13,7 @@
   elsewhere:
     torch: {name: torch.subtract}
     tensorflow: {name: tf.math.subtract, args: {input: x, other: y}, extra: [alpha]}
-    onnx: {name: Sub, extra: [alpha]}
+    onnx: {name: Sub, args: {input: A, other: B}, extra: [alpha]}
 
 - name: addcmul
   summary: The input plus a multiple of a product.
@@ -91,7 +91,7 @@
   examples: [{x: [[2, 3], [2, 3]]}]
   elsewhere:
     tensorflow: {name: tf.math.add_n, args: {x: inputs}}
-    onnx: {name: Sum}
+    onnx: {name: Sum, args: {x: data_0}}
 
 - name: accumulate_n
   summary: The same as addn.
@@ -102,5 +102,5 @@
   kind: composite
   examples: [{x: [[2, 3], [2, 3]]}]
   elsewhere:
-    tensorflow: {name: tf.math.accumulate_n, args: {x: inputs}}
-    onnx: {name: Sum}
+    tensorflow: {name: tf.math.accumulate_n, args: {x: inputs}, lacks: [shape, tensor_dtype]}
+    onnx: {name: Sum, args: {x: data_0}}

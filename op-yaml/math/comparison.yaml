@@ -8,8 +8,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.eq}
-    tensorflow: {name: tf.math.equal}
-    onnx: {name: Equal}
+    tensorflow: {name: tf.math.equal, args: {input: x, other: y}}
+    onnx: {name: Equal, args: {input: A, other: B}}
 
 - name: ne
   summary: Whether two operands differ.
@@ -21,7 +21,7 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.ne}
-    tensorflow: {name: tf.math.not_equal}
+    tensorflow: {name: tf.math.not_equal, args: {input: x, other: y}}
 
 - name: not_equal
   summary: Another name for ne.
@@ -41,8 +41,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.lt}
-    tensorflow: {name: tf.math.less}
-    onnx: {name: Less}
+    tensorflow: {name: tf.math.less, args: {input: x, other: y}}
+    onnx: {name: Less, args: {input: A, other: B}}
 
 - name: lt
   summary: Another name for less.
@@ -62,8 +62,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.le}
-    tensorflow: {name: tf.math.less_equal}
-    onnx: {name: LessOrEqual}
+    tensorflow: {name: tf.math.less_equal, args: {input: x, other: y}}
+    onnx: {name: LessOrEqual, args: {input: A, other: B}}
 
 - name: greater
   summary: Whether one operand is above another.
@@ -76,8 +76,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.gt}
-    tensorflow: {name: tf.math.greater}
-    onnx: {name: Greater}
+    tensorflow: {name: tf.math.greater, args: {input: x, other: y}}
+    onnx: {name: Greater, args: {input: A, other: B}}
 
 - name: greater_equal
   summary: Whether one operand is at least another.
@@ -90,8 +90,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.ge}
-    tensorflow: {name: tf.math.greater_equal}
-    onnx: {name: GreaterOrEqual}
+    tensorflow: {name: tf.math.greater_equal, args: {input: x, other: y}}
+    onnx: {name: GreaterOrEqual, args: {input: A, other: B}}
 
 - name: isnan
   summary: Whether each element is NaN.
@@ -102,8 +102,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.isnan}
-    tensorflow: {name: tf.math.is_nan}
-    onnx: {name: IsNaN}
+    tensorflow: {name: tf.math.is_nan, args: {input: x}}
+    onnx: {name: IsNaN, args: {input: X}}
 
 - name: eq
   summary: The same as equal.
@@ -116,7 +116,7 @@
   elsewhere:
     torch: {name: torch.eq}
     tensorflow: {name: tf.math.equal, args: {input: x, other: y}}
-    onnx: {name: Equal}
+    onnx: {name: Equal, args: {input: A, other: B}}
 
 - name: le
   summary: The same as less_equal.
@@ -130,7 +130,7 @@
   elsewhere:
     torch: {name: torch.le}
     tensorflow: {name: tf.math.less_equal, args: {input: x, other: y}}
-    onnx: {name: LessOrEqual}
+    onnx: {name: LessOrEqual, args: {input: A, other: B}}
 
 - name: gt
   summary: The same as greater.
@@ -144,7 +144,7 @@
   elsewhere:
     torch: {name: torch.gt}
     tensorflow: {name: tf.math.greater, args: {input: x, other: y}}
-    onnx: {name: Greater}
+    onnx: {name: Greater, args: {input: A, other: B}}
 
 - name: ge
   summary: The same as greater_equal.
@@ -158,4 +158,4 @@
   elsewhere:
     torch: {name: torch.ge}
     tensorflow: {name: tf.math.greater_equal, args: {input: x, other: y}}
-    onnx: {name: GreaterOrEqual}
+    onnx: {name: GreaterOrEqual, args: {input: A, other: B}}

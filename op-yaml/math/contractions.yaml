@@ -17,7 +17,7 @@
   elsewhere:
     torch: {name: torch.einsum}
     tensorflow: {name: tf.einsum, args: {operands: inputs}}
-    onnx: {name: Einsum}
+    onnx: {name: Einsum, args: {operands: Inputs}}
 
 - name: tensor_dot
   summary: Sums of products over pairs of axes. The result has the other axes of x1, then those of x2.

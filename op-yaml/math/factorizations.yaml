@@ -74,6 +74,7 @@
     tensorflow:
       name: tf.linalg.lu_solve
       args: {b: rhs, LU_data: lower_upper, LU_pivots: perm}
+      lacks: [validate_args]
       differs: It takes a permutation that counts from 0.
 
 - name: lu_unpack
@@ -189,7 +190,7 @@
   examples: [{x: [4, 3]}]
   elsewhere:
     torch: {name: torch.linalg.pinv, args: {x: input}}
-    tensorflow: {name: tf.linalg.pinv, args: {x: a, rtol: rcond}, extra: [atol, hermitian]}
+    tensorflow: {name: tf.linalg.pinv, args: {x: a, rtol: rcond}, extra: [atol, hermitian], lacks: [validate_args]}
 
 - name: cond
   summary: The condition number, which is a matrix's norm times its inverse's. It is inf for a singular matrix.

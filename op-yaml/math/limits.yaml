@@ -46,7 +46,7 @@
   elsewhere:
     torch: {name: torch.clamp, args: {x: input, clip_value_min: min, clip_value_max: max}, differs: It takes no list.}
     tensorflow: {name: tf.clip_by_value, args: {x: t}}
-    onnx: {name: Clip}
+    onnx: {name: Clip, args: {x: input, clip_value_min: min, clip_value_max: max}}
 
 - name: fmax
   summary: The larger of two operands, passing over a NaN.

@@ -21,6 +21,7 @@
   elsewhere:
     torch: {name: torch.expm1}
     tensorflow: {name: tf.math.expm1, args: {input: x}}
+    onnx: {name: Expm1}
 
 - name: log2
   summary: The logarithm to base 2 of each element.
@@ -57,6 +58,7 @@
   elsewhere:
     torch: {name: torch.log1p}
     tensorflow: {name: tf.math.log1p, args: {input: x}}
+    onnx: {name: Log1p}
 
 - name: logaddexp
   summary: The logarithm of the sum of two exponentials, with no overflow on the way.

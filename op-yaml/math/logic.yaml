@@ -8,8 +8,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.logical_and}
-    tensorflow: {name: tf.math.logical_and}
-    onnx: {name: And}
+    tensorflow: {name: tf.math.logical_and, args: {input: x, other: y}}
+    onnx: {name: And, args: {input: A, other: B}}
 
 - name: logical_or
   summary: Whether either operand is other than zero.
@@ -21,8 +21,8 @@
   examples: [{input: [2, 3], other: [2, 3]}]
   elsewhere:
     torch: {name: torch.logical_or}
-    tensorflow: {name: tf.math.logical_or}
-    onnx: {name: Or}
+    tensorflow: {name: tf.math.logical_or, args: {input: x, other: y}}
+    onnx: {name: Or, args: {input: A, other: B}}
 
 - name: logical_not
   summary: Whether each element is zero.
@@ -33,8 +33,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.logical_not}
-    tensorflow: {name: tf.math.logical_not}
-    onnx: {name: Not}
+    tensorflow: {name: tf.math.logical_not, args: {input: x}}
+    onnx: {name: Not, args: {input: X}}
 
 - name: where
   summary: Elements of one operand where a condition holds, and of another elsewhere.
@@ -49,7 +49,7 @@
   elsewhere:
     torch: {name: torch.where}
     tensorflow: {name: tf.where, args: {input: x, other: y}}
-    onnx: {name: Where}
+    onnx: {name: Where, args: {input: X, other: Y}}
 
 - name: logical_xor
   summary: Whether exactly one of two operands is other than zero.
@@ -62,7 +62,7 @@
   elsewhere:
     torch: {name: torch.logical_xor}
     tensorflow: {name: tf.math.logical_xor, args: {input: x, other: y}}
-    onnx: {name: Xor}
+    onnx: {name: Xor, args: {input: A, other: B}}
 
 - name: select
   summary: The same as where.
@@ -77,7 +77,7 @@
   elsewhere:
     torch: {name: torch.where}
     tensorflow: {name: tf.where, args: {input: x, other: y}}
-    onnx: {name: Where}
+    onnx: {name: Where, args: {input: X, other: Y}}
 
 - name: masked_fill
   summary: The input, with a value in its place where a mask is true. The result has the input's dtype.

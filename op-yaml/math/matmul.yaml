@@ -14,5 +14,8 @@
   examples: [{input: [2, 3], other: [3, 4]}]
   elsewhere:
     torch: {name: torch.matmul}
-    tensorflow: {name: tf.linalg.matmul, args: {input: a, other: b}}
-    onnx: {name: MatMul}
+    tensorflow:
+      name: tf.linalg.matmul
+      args: {input: a, other: b}
+      lacks: [transpose_a, transpose_b, adjoint_a, adjoint_b, a_is_sparse, b_is_sparse, output_type, grad_a, grad_b]
+    onnx: {name: MatMul, args: {input: A, other: B}}

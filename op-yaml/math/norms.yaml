@@ -18,7 +18,12 @@
   elsewhere:
     torch: {name: torch.linalg.norm, args: {A: input}, differs: It takes no integers.}
     tensorflow: {name: tf.norm, args: {A: tensor, dim: axis, keepdim: keepdims}, extra: [dtype], defaults: {ord: euclidean}}
-    onnx: {name: ReduceL2, args: {dim: axes, keepdim: keepdims}, extra: [ord, dtype], defaults: {keepdim: 1}}
+    onnx:
+      name: ReduceL2
+      args: {A: data, dim: axes, keepdim: keepdims}
+      extra: [ord, dtype]
+      lacks: [noop_with_empty_axes]
+      defaults: {keepdim: true}
 
 - name: cosine_similarity
   summary: The dot product along an axis, over the larger of `eps` and the product of the norms.

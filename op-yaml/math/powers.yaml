@@ -8,8 +8,8 @@
   examples: [{input: [2, 3], exponent: [2, 3]}]
   elsewhere:
     torch: {name: torch.pow}
-    tensorflow: {name: tf.math.pow}
-    onnx: {name: Pow}
+    tensorflow: {name: tf.math.pow, args: {input: x, exponent: y}}
+    onnx: {name: Pow, args: {input: X, exponent: Y}}
 
 - name: square
   summary: The square of each element.
@@ -20,7 +20,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.square}
-    tensorflow: {name: tf.math.square}
+    tensorflow: {name: tf.math.square, args: {input: x}}
 
 - name: sqrt
   summary: The square root of each element.
@@ -33,7 +33,7 @@
   elsewhere:
     torch: {name: torch.sqrt, args: {x: input}}
     tensorflow: {name: tf.math.sqrt}
-    onnx: {name: Sqrt}
+    onnx: {name: Sqrt, args: {x: X}}
 
 - name: rsqrt
   summary: One over the square root of each element.
@@ -45,7 +45,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.rsqrt}
-    tensorflow: {name: tf.math.rsqrt}
+    tensorflow: {name: tf.math.rsqrt, args: {input: x}}
 
 - name: exp
   summary: The exponential of each element.
@@ -57,7 +57,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.exp}
-    tensorflow: {name: tf.math.exp}
+    tensorflow: {name: tf.math.exp, args: {input: x}}
     onnx: {name: Exp}
 
 - name: log
@@ -70,7 +70,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.log}
-    tensorflow: {name: tf.math.log}
+    tensorflow: {name: tf.math.log, args: {input: x}}
     onnx: {name: Log}
 
 - name: float_power

@@ -26,7 +26,7 @@
   elsewhere:
     torch: {name: torch.isinf}
     tensorflow: {name: tf.math.is_inf, args: {input: x}}
-    onnx: {name: IsInf}
+    onnx: {name: IsInf, args: {input: X}, lacks: [detect_negative, detect_positive]}
 
 - name: isneginf
   summary: Whether each element is negative infinity.
@@ -39,7 +39,7 @@
   elsewhere:
     torch: {name: torch.isneginf}
     tensorflow: {name: tf.experimental.numpy.isneginf, args: {input: x}}
-    onnx: {name: IsInf}
+    onnx: {name: IsInf, args: {input: X}, lacks: [detect_negative, detect_positive], differs: Its `detect_positive` must be 0.}
 
 - name: isposinf
   summary: Whether each element is positive infinity.
@@ -52,7 +52,7 @@
   elsewhere:
     torch: {name: torch.isposinf}
     tensorflow: {name: tf.experimental.numpy.isposinf, args: {input: x}}
-    onnx: {name: IsInf}
+    onnx: {name: IsInf, args: {input: X}, lacks: [detect_negative, detect_positive], differs: Its `detect_negative` must be 0.}
 
 - name: absolute_difference
   summary: The magnitude of a difference. That of integers cannot wrap, and is float64.

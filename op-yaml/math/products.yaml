@@ -8,8 +8,11 @@
   examples: [{input: [2, 3], mat2: [3, 4]}]
   elsewhere:
     torch: {name: torch.mm}
-    tensorflow: {name: tf.linalg.matmul, args: {input: a, mat2: b}}
-    onnx: {name: MatMul}
+    tensorflow:
+      name: tf.linalg.matmul
+      args: {input: a, mat2: b}
+      lacks: [transpose_a, transpose_b, adjoint_a, adjoint_b, a_is_sparse, b_is_sparse, output_type, grad_a, grad_b]
+    onnx: {name: MatMul, args: {input: A, mat2: B}}
 
 - name: bmm
   summary: The products of two batches of matrices. The batches broadcast.
@@ -21,8 +24,11 @@
   examples: [{input_x: [5, 2, 3], mat2: [5, 3, 4]}]
   elsewhere:
     torch: {name: torch.bmm, args: {input_x: input}, differs: "It takes three axes only, and does not broadcast."}
-    tensorflow: {name: tf.linalg.matmul, args: {input_x: a, mat2: b}}
-    onnx: {name: MatMul}
+    tensorflow:
+      name: tf.linalg.matmul
+      args: {input_x: a, mat2: b}
+      lacks: [transpose_a, transpose_b, adjoint_a, adjoint_b, a_is_sparse, b_is_sparse, output_type, grad_a, grad_b]
+    onnx: {name: MatMul, args: {input_x: A, mat2: B}}
 
 - name: mv
   summary: The product of a matrix and a vector.
@@ -34,8 +40,8 @@
   examples: [{mat: [2, 3], vec: [3]}]
   elsewhere:
     torch: {name: torch.mv, args: {mat: input}}
-    tensorflow: {name: tf.linalg.matvec, args: {mat: a, vec: b}}
-    onnx: {name: MatMul}
+    tensorflow: {name: tf.linalg.matvec, args: {mat: a, vec: b}, lacks: [transpose_a, adjoint_a, a_is_sparse, b_is_sparse]}
+    onnx: {name: MatMul, args: {mat: A, vec: B}}
 
 - name: addmm
   summary: "`beta * input + alpha * mm(mat1, mat2)`."

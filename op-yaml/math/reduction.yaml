@@ -10,8 +10,13 @@
   examples: [{input: [2, 3], dim: 1}]
   elsewhere:
     torch: {name: torch.sum}
-    tensorflow: {name: tf.math.reduce_sum, args: {input: input_tensor, dim: axis, keepdim: keepdims}}
-    onnx: {name: ReduceSum}
+    tensorflow: {name: tf.math.reduce_sum, args: {input: input_tensor, dim: axis, keepdim: keepdims}, extra: [dtype]}
+    onnx:
+      name: ReduceSum
+      args: {input: data, dim: axes, keepdim: keepdims}
+      extra: [dtype]
+      lacks: [noop_with_empty_axes]
+      defaults: {keepdim: true}
 
 - name: mean
   summary: The mean along axes. That of integers keeps their dtype, and is rounded toward zero.
@@ -23,7 +28,11 @@
   elsewhere:
     torch: {name: torch.mean, args: {x: input, axis: dim, keep_dims: keepdim}}
     tensorflow: {name: tf.math.reduce_mean, args: {x: input_tensor, keep_dims: keepdims}}
-    onnx: {name: ReduceMean}
+    onnx:
+      name: ReduceMean
+      args: {x: data, axis: axes, keep_dims: keepdims}
+      lacks: [noop_with_empty_axes]
+      defaults: {keep_dims: true}
 
 - name: amax
   summary: The largest element along axes, or NaN if one is.
@@ -45,8 +54,13 @@
   examples: [{input: [2, 3], axis: 1}]
   elsewhere:
     torch: {name: torch.amax, args: {axis: dim, keepdims: keepdim}, extra: [initial, where]}
-    tensorflow: {name: tf.math.reduce_max, args: {input: input_tensor}}
-    onnx: {name: ReduceMax}
+    tensorflow: {name: tf.math.reduce_max, args: {input: input_tensor}, extra: [initial, where]}
+    onnx:
+      name: ReduceMax
+      args: {input: data, axis: axes}
+      extra: [initial, where]
+      lacks: [noop_with_empty_axes]
+      defaults: {keepdims: true}
 
 - name: amin
   summary: The smallest element along axes, or NaN if one is.
@@ -57,8 +71,13 @@
   examples: [{input: [2, 3], axis: 1}]
   elsewhere:
     torch: {name: torch.amin, args: {axis: dim, keepdims: keepdim}, extra: [initial, where]}
-    tensorflow: {name: tf.math.reduce_min, args: {input: input_tensor}}
-    onnx: {name: ReduceMin}
+    tensorflow: {name: tf.math.reduce_min, args: {input: input_tensor}, extra: [initial, where]}
+    onnx:
+      name: ReduceMin
+      args: {input: data, axis: axes}
+      extra: [initial, where]
+      lacks: [noop_with_empty_axes]
+      defaults: {keepdims: true}
 
 - name: argmax
   summary: The int64 index of the first largest element along an axis. NaN counts as the largest.
@@ -72,8 +91,12 @@
   examples: [{input: [2, 3], dim: 1}]
   elsewhere:
     torch: {name: torch.argmax}
-    tensorflow: {name: tf.math.argmax, args: {dim: axis}}
-    onnx: {name: ArgMax}
+    tensorflow: {name: tf.math.argmax, args: {dim: axis}, extra: [keepdim], lacks: [output_type]}
+    onnx:
+      name: ArgMax
+      args: {input: data, dim: axis, keepdim: keepdims}
+      lacks: [select_last_index]
+      defaults: {dim: 0, keepdim: true}
 
 - name: argmin
   summary: The int32 index of the first smallest element along an axis. NaN counts as the smallest.
@@ -87,8 +110,8 @@
   examples: [{input: [2, 3], axis: 1}]
   elsewhere:
     torch: {name: torch.argmin, args: {axis: dim, keepdims: keepdim}, differs: &wide Indices are int64 there.}
-    tensorflow: {name: tf.math.argmin, extra: [keepdims], differs: *wide}
-    onnx: {name: ArgMin, args: {input: data}, defaults: {axis: 0, keepdims: true}, differs: *wide}
+    tensorflow: {name: tf.math.argmin, extra: [keepdims], lacks: [output_type], differs: *wide}
+    onnx: {name: ArgMin, args: {input: data}, lacks: [select_last_index], defaults: {axis: 0, keepdims: true}, differs: *wide}
 
 - name: max
   summary: The largest element along an axis, and the int64 index of the first such.
@@ -104,6 +127,11 @@
   examples: [{input: [2, 3], axis: 1}]
   elsewhere:
     torch: {name: torch.max, args: {axis: dim, keepdims: keepdim}, extra: [initial, where], differs: &bare "Without an axis, it gives no index."}
+    tensorflow:
+      name: tf.math.reduce_max
+      args: {input: input_tensor}
+      extra: [initial, where]
+      differs: &none It gives no index.
 
 - name: min
   summary: The smallest element along an axis, and the int64 index of the first such.
@@ -114,6 +142,7 @@
   examples: [{input: [2, 3], axis: 1}]
   elsewhere:
     torch: {name: torch.min, args: {axis: dim, keepdims: keepdim}, extra: [initial, where], differs: *bare}
+    tensorflow: {name: tf.math.reduce_min, args: {input: input_tensor}, extra: [initial, where], differs: *none}
 
 - name: aminmax
   summary: The smallest and the largest element along an axis.
@@ -141,7 +170,12 @@
   elsewhere:
     torch: {name: torch.prod, args: {axis: dim, keep_dims: keepdim}, differs: It takes one axis.}
     tensorflow: {name: tf.math.reduce_prod, args: &reducing {input: input_tensor, keep_dims: keepdims}, extra: [dtype]}
-    onnx: {name: ReduceProd, args: {input: data, axis: axes, keep_dims: keepdims}, extra: [dtype]}
+    onnx:
+      name: ReduceProd
+      args: {input: data, axis: axes, keep_dims: keepdims}
+      extra: [dtype]
+      lacks: [noop_with_empty_axes]
+      defaults: {keep_dims: true}
 
 - name: all
   summary: Whether no element along some axes is zero.
@@ -188,4 +222,8 @@
   elsewhere:
     torch: {name: torch.logsumexp}
     tensorflow: {name: tf.math.reduce_logsumexp, args: {input: input_tensor, dim: axis, keepdim: keepdims}}
-    onnx: {name: ReduceLogSumExp, args: {input: data, dim: axes, keepdim: keepdims}}
+    onnx:
+      name: ReduceLogSumExp
+      args: {input: data, dim: axes, keepdim: keepdims}
+      lacks: [noop_with_empty_axes]
+      defaults: {keepdim: true}

@@ -10,7 +10,7 @@
   elsewhere:
     torch: {name: torch.fmod}
     tensorflow: {name: tf.truncatemod, args: {input: x, other: y}}
-    onnx: {name: Mod}
+    onnx: {name: Mod, args: {input: A, other: B}, lacks: [fmod], differs: Its `fmod` must be 1.}
 
 - name: truncate_mod
   summary: The same as fmod.
@@ -23,7 +23,7 @@
   elsewhere:
     torch: {name: torch.fmod, args: {x: input, y: other}}
     tensorflow: {name: tf.truncatemod}
-    onnx: {name: Mod}
+    onnx: {name: Mod, args: {x: A, y: B}, lacks: [fmod], differs: Its `fmod` must be 1.}
 
 - name: floor_mod
   summary: The remainder of a division that rounds down. It has the divisor's sign.
@@ -37,7 +37,7 @@
   elsewhere:
     torch: {name: torch.remainder, args: {x: input, y: other}}
     tensorflow: {name: tf.math.floormod}
-    onnx: {name: Mod}
+    onnx: {name: Mod, args: {x: A, y: B}, lacks: [fmod]}
 
 - name: remainder
   summary: The same as floor_mod, and as Python's %.
@@ -50,7 +50,7 @@
   elsewhere:
     torch: {name: torch.remainder}
     tensorflow: {name: tf.math.floormod, args: {input: x, other: y}}
-    onnx: {name: Mod}
+    onnx: {name: Mod, args: {input: A, other: B}, lacks: [fmod]}
 
 - name: gcd
   summary: The greatest common divisor of two operands.

@@ -8,8 +8,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.floor}
-    tensorflow: {name: tf.math.floor}
-    onnx: {name: Floor}
+    tensorflow: {name: tf.math.floor, args: {input: x}}
+    onnx: {name: Floor, args: {input: X}}
 
 - name: ceil
   summary: The smallest integer that is not below each element.
@@ -21,8 +21,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.ceil}
-    tensorflow: {name: tf.math.ceil}
-    onnx: {name: Ceil}
+    tensorflow: {name: tf.math.ceil, args: {input: x}}
+    onnx: {name: Ceil, args: {input: X}}
 
 - name: trunc
   summary: Each element, rounded toward zero.
@@ -97,4 +97,4 @@
   elsewhere:
     torch: {name: torch.round}
     tensorflow: {name: tf.math.round, args: {input: x}, extra: [decimals]}
-    onnx: {name: Round, extra: [decimals]}
+    onnx: {name: Round, args: {input: X}, extra: [decimals]}

@@ -21,6 +21,7 @@
   elsewhere:
     torch: {name: torch.cumprod, differs: *wide}
     tensorflow: {name: tf.math.cumprod, args: {input: x, dim: axis}, extra: [dtype], lacks: [exclusive, reverse]}
+    onnx: {name: CumProd, args: {input: x, dim: axis}, extra: [dtype], lacks: [exclusive, reverse]}
 
 - name: cummax
   summary: For each element, the largest of those up to it along an axis, and the int64 index of the last such.
@@ -54,3 +55,4 @@
   elsewhere:
     torch: {name: torch.logcumsumexp, args: {axis: dim}}
     tensorflow: {name: tf.math.cumulative_logsumexp, args: {input: x}, lacks: [exclusive, reverse]}
+    onnx: {name: LogCumSumExp, args: {input: X}}

@@ -9,7 +9,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.erf}
-    tensorflow: {name: tf.math.erf}
+    tensorflow: {name: tf.math.erf, args: {input: x}}
     onnx: {name: Erf}
 
 - name: erfc
@@ -23,7 +23,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.erfc}
-    tensorflow: {name: tf.math.erfc}
+    tensorflow: {name: tf.math.erfc, args: {input: x}}
 
 - name: erfinv
   summary: The inverse of the error function.

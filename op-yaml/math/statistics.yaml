@@ -31,7 +31,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.var_mean, args: {axis: dim, ddof: correction, keepdims: keepdim}, defaults: {ddof: 1}}
-    tensorflow: {name: tf.nn.moments, args: {input: x, axis: axes}, extra: [ddof], order: [1, 0]}
+    tensorflow: {name: tf.nn.moments, args: {input: x, axis: axes}, extra: [ddof], lacks: [shift], order: [1, 0]}
 
 - name: std_mean
   summary: std, and the mean.
@@ -106,7 +106,11 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.histc, differs: The counts have the input's dtype.}
-    tensorflow: {name: tf.histogram_fixed_width, args: {input: values, bins: nbins}, extra: [min, max], lacks: [value_range]}
+    tensorflow:
+      name: tf.histogram_fixed_width
+      args: {input: values, bins: nbins}
+      extra: [min, max]
+      lacks: [value_range, dtype]
 
 - name: bincount
   summary: How often each of 0, 1, 2... occurs in a vector, or the sum of the weights where it does.
@@ -121,4 +125,4 @@
   examples: [{input: [3]}]
   elsewhere:
     torch: {name: torch.bincount, differs: &whole "Without weights, the counts are integers."}
-    tensorflow: {name: tf.math.bincount, args: {input: arr}, lacks: [maxlength, axis], differs: *whole}
+    tensorflow: {name: tf.math.bincount, args: {input: arr}, lacks: [maxlength, axis, dtype, binary_output], differs: *whole}

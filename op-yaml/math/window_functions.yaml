@@ -37,7 +37,7 @@
   elsewhere:
     torch: {name: torch.hamming_window}
     tensorflow: {name: tf.signal.hamming_window, extra: [alpha, beta]}
-    onnx: {name: HammingWindow, args: {window_length: size, dtype: output_datatype}, extra: [alpha, beta]}
+    onnx: {name: HammingWindow, args: {window_length: size, dtype: output_datatype}}
 
 - name: hann_window
   summary: Hann's window, 0.5 - 0.5 cos(t) for t from 0 to 2 pi.

@@ -11,8 +11,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.nn.functional.relu}
-    tensorflow: {name: tf.nn.relu, args: {input: features}}
-    onnx: {name: Relu}
+    tensorflow: {name: tf.nn.relu, args: {input: features}, extra: [inplace]}
+    onnx: {name: Relu, args: {input: X}, extra: [inplace]}
 
 - name: sigmoid
   summary: The logistic function, 1 / (1 + exp(-x)).
@@ -24,8 +24,8 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.sigmoid}
-    tensorflow: {name: tf.math.sigmoid}
-    onnx: {name: Sigmoid}
+    tensorflow: {name: tf.math.sigmoid, args: {input: x}}
+    onnx: {name: Sigmoid, args: {input: X}}
 
 - name: tanh
   summary: The hyperbolic tangent of each element.
@@ -37,7 +37,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.tanh}
-    tensorflow: {name: tf.math.tanh}
+    tensorflow: {name: tf.math.tanh, args: {input: x}}
     onnx: {name: Tanh}
 
 - name: silu
@@ -50,7 +50,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.nn.functional.silu}
-    tensorflow: {name: tf.nn.silu}
+    tensorflow: {name: tf.nn.silu, args: {input: features}, lacks: [beta]}
 
 - name: gelu
   summary: Each element times the probability that a standard normal variable is below it.
@@ -68,8 +68,8 @@
   examples: [{input: [2, 3]}, {input: [2, 3], approximate: tanh}]
   elsewhere:
     torch: {name: torch.nn.functional.gelu}
-    tensorflow: {name: tf.nn.gelu, args: {input: features}}
-    onnx: {name: Gelu}
+    tensorflow: {name: tf.nn.gelu, args: {input: features}, defaults: {approximate: false}}
+    onnx: {name: Gelu, args: {input: X}}
 
 - name: softmax
   summary: The exponentials of the elements, scaled to sum to one along an axis.
@@ -82,5 +82,5 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.softmax, args: {axis: dim}}
-    tensorflow: {name: tf.nn.softmax, args: {input: logits}}
-    onnx: {name: Softmax}
+    tensorflow: {name: tf.nn.softmax, args: {input: logits}, extra: [dtype]}
+    onnx: {name: Softmax, extra: [dtype]}

@@ -20,5 +20,13 @@
   examples: [{input: [1, 3, 8, 8], weight: [4, 3, 3, 3]}]
   elsewhere:
     torch: {name: torch.nn.functional.conv2d, extra: [pad_mode]}
-    tensorflow: {name: tf.nn.conv2d, args: {weight: filters, stride: strides, dilation: dilations}}
-    onnx: {name: Conv}
+    tensorflow:
+      name: tf.nn.conv2d
+      args: {weight: filters, stride: strides, dilation: dilations}
+      extra: [bias, pad_mode, groups]
+      lacks: [data_format]
+    onnx:
+      name: Conv
+      args: {input: X, weight: W, bias: B, stride: strides, pad_mode: auto_pad, padding: pads, dilation: dilations, groups: group}
+      lacks: [kernel_shape]
+      defaults: {pad_mode: NOTSET}

@@ -12,4 +12,7 @@
   examples: [{input: [2, 3], normalized_shape: [3], weight: [3], bias: [3]}]
   elsewhere:
     torch: {name: torch.nn.functional.layer_norm}
-    onnx: {name: LayerNormalization}
+    onnx:
+      name: LayerNormalization
+      args: {input: X, normalized_shape: axis, weight: Scale, bias: B, eps: epsilon}
+      lacks: [stash_type]

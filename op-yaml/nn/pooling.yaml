@@ -14,8 +14,16 @@
   examples: [{x: [1, 2, 4, 4], kernel_size: 2}]
   elsewhere:
     torch: {name: torch.nn.functional.max_pool2d, args: {x: input}}
-    tensorflow: {name: tf.nn.max_pool2d, args: {x: input, kernel_size: ksize, stride: strides}}
-    onnx: {name: MaxPool}
+    tensorflow:
+      name: tf.nn.max_pool2d
+      args: {x: input, kernel_size: ksize, stride: strides}
+      extra: [dilation, return_indices, ceil_mode]
+      lacks: [data_format]
+    onnx:
+      name: MaxPool
+      args: {x: X, kernel_size: kernel_shape, stride: strides, padding: pads, dilation: dilations}
+      extra: [return_indices]
+      lacks: [auto_pad, storage_order]
 
 - name: avg_pool2d
   summary: The mean of each window of a batch of images.
@@ -33,5 +41,14 @@
   examples: [{input_x: [1, 2, 4, 4], kernel_size: 2, stride: 2}]
   elsewhere:
     torch: {name: torch.nn.functional.avg_pool2d, args: {input_x: input}}
-    tensorflow: {name: tf.nn.avg_pool2d, args: {input_x: input, kernel_size: ksize, stride: strides}}
-    onnx: {name: AveragePool}
+    tensorflow:
+      name: tf.nn.avg_pool2d
+      args: {input_x: input, kernel_size: ksize, stride: strides}
+      extra: [ceil_mode, count_include_pad, divisor_override]
+      lacks: [data_format]
+    onnx:
+      name: AveragePool
+      args: {input_x: X, kernel_size: kernel_shape, stride: strides, padding: pads}
+      extra: [divisor_override]
+      lacks: [auto_pad, dilations]
+      defaults: {count_include_pad: false}

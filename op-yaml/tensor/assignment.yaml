@@ -9,7 +9,7 @@
   examples: [{variable: [2, 3], value: [2, 3]}]
   elsewhere:
     torch: {name: torch.Tensor.copy_, args: {value: other}}
-    tensorflow: {name: tf.Variable.assign}
+    tensorflow: {name: tf.Variable.assign, args: {variable: self}, lacks: [use_locking, read_value]}
 
 - name: assign_add
   summary: Adds a value to a tensor, in place.
@@ -23,7 +23,7 @@
   examples: [{variable: [2, 3], value: [2, 3]}]
   elsewhere:
     torch: {name: torch.Tensor.add_, args: {value: other}, lacks: [alpha]}
-    tensorflow: {name: tf.Variable.assign_add, args: {value: delta}}
+    tensorflow: {name: tf.Variable.assign_add, args: {variable: self, value: delta}, lacks: [use_locking, read_value]}
 
 - name: assign_sub
   summary: Subtracts a value from a tensor, in place.
@@ -37,4 +37,4 @@
   examples: [{variable: [2, 3], value: [2, 3]}]
   elsewhere:
     torch: {name: torch.Tensor.sub_, args: {value: other}, lacks: [alpha]}
-    tensorflow: {name: tf.Variable.assign_sub, args: {value: delta}}
+    tensorflow: {name: tf.Variable.assign_sub, args: {variable: self, value: delta}, lacks: [use_locking, read_value]}

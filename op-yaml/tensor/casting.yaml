@@ -13,4 +13,4 @@
   elsewhere:
     torch: {name: torch.Tensor.to}
     tensorflow: {name: tf.cast, args: {input: x}}
-    onnx: {name: Cast}
+    onnx: {name: Cast, args: {dtype: to}, lacks: [round_mode, saturate]}

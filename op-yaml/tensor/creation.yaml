@@ -14,8 +14,8 @@
   examples: [{size: [2, 3], fill_value: 1}]
   elsewhere:
     torch: {name: torch.full}
-    tensorflow: {name: tf.fill, args: {size: dims, fill_value: value}}
-    onnx: {name: ConstantOfShape}
+    tensorflow: {name: tf.fill, args: {size: dims, fill_value: value}, extra: [dtype], lacks: [layout]}
+    onnx: {name: ConstantOfShape, args: {size: input, fill_value: value}, extra: [dtype]}
 
 - name: ones
   summary: A tensor filled with ones.
@@ -31,7 +31,7 @@
   examples: [{shape: [2, 2]}]
   elsewhere:
     torch: {name: torch.ones, args: {shape: size}, lacks: [out, layout, device, requires_grad]}
-    tensorflow: {name: tf.ones}
+    tensorflow: {name: tf.ones, lacks: [layout]}
 
 - name: zeros
   summary: A tensor filled with zeros.
@@ -47,4 +47,4 @@
   examples: [{size: [2, 2]}]
   elsewhere:
     torch: {name: torch.zeros, lacks: [out, layout, device, requires_grad]}
-    tensorflow: {name: tf.zeros, args: {size: shape}}
+    tensorflow: {name: tf.zeros, args: {size: shape}, lacks: [layout]}

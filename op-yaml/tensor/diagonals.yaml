@@ -93,7 +93,11 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.diag_embed}
-    tensorflow: {name: tf.linalg.diag, args: {input: diagonal, offset: k}, extra: [dim1, dim2]}
+    tensorflow:
+      name: tf.linalg.diag
+      args: {input: diagonal, offset: k}
+      extra: [dim1, dim2]
+      lacks: [num_rows, num_cols, padding_value, align]
 
 - name: diagonal_scatter
   summary: A copy with `src` in place of the view that `diagonal` gives.

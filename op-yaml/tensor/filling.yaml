@@ -9,7 +9,7 @@
   examples: [{type: float32, shape: [2, 3], value: 1}]
   elsewhere:
     torch: {name: torch.full, args: {type: dtype, shape: size, value: fill_value}}
-    tensorflow: {name: tf.fill, args: {shape: dims}, extra: [type]}
+    tensorflow: {name: tf.fill, args: {shape: dims}, extra: [type], lacks: [layout]}
     onnx: {name: ConstantOfShape, args: {shape: input}, extra: [type]}
 
 - name: full_like
@@ -23,7 +23,7 @@
   examples: [{input: [2, 3], fill_value: 1}]
   elsewhere:
     torch: {name: torch.full_like, lacks: &placing [layout, device, requires_grad, memory_format]}
-    tensorflow: {name: tf.experimental.numpy.full_like, args: {input: a}}
+    tensorflow: {name: tf.experimental.numpy.full_like, args: {input: a}, lacks: [order, subok, shape]}
 
 - name: ones_like
   summary: A tensor of the input's shape, filled with ones.
@@ -33,7 +33,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.ones_like, lacks: *placing}
-    tensorflow: {name: tf.ones_like}
+    tensorflow: {name: tf.ones_like, lacks: [layout]}
 
 - name: zeros_like
   summary: A tensor of the input's shape, filled with zeros.
@@ -43,7 +43,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.zeros_like, lacks: *placing}
-    tensorflow: {name: tf.zeros_like}
+    tensorflow: {name: tf.zeros_like, lacks: [layout]}
 
 - name: eye
   summary: A matrix with ones on its main diagonal, among zeros.
@@ -103,7 +103,7 @@
   examples: [{input_x: 1}]
   elsewhere:
     torch: {name: torch.scalar_tensor, args: {input_x: s}}
-    tensorflow: {name: tf.constant, args: {input_x: value}, defaults: {dtype: null}}
+    tensorflow: {name: tf.constant, args: {input_x: value}, lacks: [shape], defaults: {dtype: null}}
 
 - name: tuple_to_array
   summary: Some numbers as a vector, of int32 if all are integers and otherwise of float32.
@@ -113,7 +113,7 @@
   examples: [{input_x: [1, 2]}]
   elsewhere:
     torch: {name: torch.tensor, args: {input_x: data}, differs: Integers are int64 there.}
-    tensorflow: {name: tf.constant, args: {input_x: value}}
+    tensorflow: {name: tf.constant, args: {input_x: value}, lacks: [dtype, shape]}
 
 - name: scalar_cast
   summary: A number as a bool, an integer or a float.

@@ -10,7 +10,7 @@
   examples: [{input: [4, 3], axis: 0, index: [2]}]
   elsewhere:
     torch: {name: torch.index_select, args: {axis: dim}}
-    tensorflow: {name: tf.gather, args: {input: params, index: indices}}
+    tensorflow: {name: tf.gather, args: {input: params, index: indices}, lacks: [validate_indices, batch_dims]}
     onnx: {name: Gather, args: {input: data, index: indices}}
 
 - name: gather_elements
@@ -38,7 +38,7 @@
   kind: composite
   examples: [{input_x: [4, 3], indices: [2, 1]}]
   elsewhere:
-    tensorflow: {name: tf.gather_nd, args: {input_x: params}, lacks: [batch_dims]}
+    tensorflow: {name: tf.gather_nd, args: {input_x: params}, lacks: [batch_dims, bad_indices_policy]}
     onnx: {name: GatherND, args: {input_x: data}, lacks: [batch_dims]}
 
 - name: flat_index
@@ -62,5 +62,5 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.nonzero}
-    tensorflow: {name: tf.where, args: {input: condition}, extra: [as_tuple]}
+    tensorflow: {name: tf.where, args: {input: condition}, extra: [as_tuple], lacks: [x, y]}
     onnx: {name: NonZero, args: {input: X}, extra: [as_tuple], differs: The result is transposed there.}

@@ -10,8 +10,8 @@
   kind: primitive
   examples: [{input_params: [4, 3], input_indices: [2], axis: 0}]
   elsewhere:
-    tensorflow: {name: tf.gather, args: {input_params: params, input_indices: indices}}
-    onnx: {name: Gather}
+    tensorflow: {name: tf.gather, args: {input_params: params, input_indices: indices}, lacks: [validate_indices]}
+    onnx: {name: Gather, args: {input_params: data, input_indices: indices}, extra: [batch_dims]}
 
 - name: argwhere
   summary: The int64 indices of the elements that are not zero, one row each, in row-major order.
@@ -22,7 +22,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.argwhere}
-    tensorflow: {name: tf.where, args: {input: condition}}
+    tensorflow: {name: tf.where, args: {input: condition}, lacks: [x, y]}
 
 - name: masked_select
   summary: The elements where a mask is true, in one dimension. The two broadcast.

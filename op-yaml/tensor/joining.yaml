@@ -10,7 +10,7 @@
   elsewhere:
     torch: {name: torch.cat, args: {axis: dim}}
     tensorflow: {name: tf.concat, args: {tensors: values}}
-    onnx: {name: Concat}
+    onnx: {name: Concat, args: {tensors: inputs}}
 
 - name: concat
   summary: Another name for cat.

@@ -6,6 +6,8 @@
   examples: [{input_x: [2, 3]}]
   elsewhere:
     torch: {name: torch.Tensor.size}
+    tensorflow: {name: tf.shape, args: {input_x: input}, lacks: [out_type], differs: &tensor It gives a tensor.}
+    onnx: {name: Shape, args: {input_x: data}, lacks: [end, start], differs: *tensor}
 
 - name: dyn_shape
   summary: The sizes of a tensor, as an int64 tensor on the CPU.
@@ -14,8 +16,8 @@
   kind: host
   examples: [{input_x: [2, 3]}]
   elsewhere:
-    tensorflow: {name: tf.shape, args: {input_x: input}}
-    onnx: {name: Shape}
+    tensorflow: {name: tf.shape, args: {input_x: input}, lacks: [out_type]}
+    onnx: {name: Shape, args: {input_x: data}, lacks: [end, start]}
 
 - name: rank
   summary: The number of axes of a tensor.
@@ -35,7 +37,7 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.numel}
-    tensorflow: {name: tf.size}
+    tensorflow: {name: tf.size, lacks: [out_type]}
     onnx: {name: Size, args: {input: data}}
 
 - name: size

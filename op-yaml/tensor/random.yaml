@@ -204,8 +204,18 @@
   examples: [{input: [2, 3], num_samples: 2}]
   elsewhere:
     torch: {name: torch.multinomial, extra: [seed], defaults: {replacement: false}, differs: Indices are int64 there.}
-    tensorflow: {name: tf.random.categorical, args: {input: logits}, extra: [replacement], differs: It takes logarithms.}
-    onnx: {name: Multinomial, args: {num_samples: sample_size}, extra: [replacement], differs: It takes logarithms.}
+    tensorflow:
+      name: tf.random.categorical
+      args: {input: logits}
+      extra: [replacement]
+      lacks: [dtype]
+      differs: It takes logarithms.
+    onnx:
+      name: Multinomial
+      args: {num_samples: sample_size}
+      extra: [replacement]
+      lacks: [dtype]
+      differs: It takes logarithms.
 
 - name: multinomial_with_replacement
   summary: multinomial with int64 indices, and by default without replacement.

@@ -13,7 +13,7 @@
   elsewhere:
     torch: {name: torch.arange, lacks: &placing [out, layout, device, requires_grad]}
     tensorflow: {name: tf.range, args: {end: limit, step: delta}, differs: &narrow Integers are int32 there.}
-    onnx: {name: Range, args: {end: limit, step: delta}, extra: [dtype]}
+    onnx: {name: Range, args: {end: limit, step: delta}, extra: [dtype], lacks: [stash_type]}
 
 - name: range
   summary: arange, with a limit on the length.
@@ -28,8 +28,8 @@
   examples: [{start: 0, end: 5, step: 2}]
   elsewhere:
     torch: {name: torch.arange, extra: [maxlen], lacks: [dtype]}
-    tensorflow: {name: tf.range, args: {end: limit, step: delta}, extra: [maxlen], differs: *narrow}
-    onnx: {name: Range, args: {end: limit, step: delta}, extra: [maxlen]}
+    tensorflow: {name: tf.range, args: {end: limit, step: delta}, extra: [maxlen], lacks: [dtype], differs: *narrow}
+    onnx: {name: Range, args: {end: limit, step: delta}, extra: [maxlen], lacks: [stash_type]}
 
 - name: linspace
   summary: Evenly spaced numbers from a start to an end, both included.

@@ -99,7 +99,12 @@
   kind: composite
   examples: [{indices: [2, 1], updates: [2, 3], shape: [4, 3]}]
   elsewhere:
-    tensorflow: {name: tf.scatter_nd}
+    tensorflow: {name: tf.scatter_nd, lacks: [bad_indices_policy]}
+    onnx:
+      name: ScatterND
+      extra: [shape]
+      lacks: [data, reduction]
+      differs: "It scatters into `data`, and adds only if `reduction` says so."
 
 - name: tensor_scatter_add
   summary: A copy with updates added to the slices that some points name.
@@ -108,7 +113,7 @@
   kind: composite
   examples: &point_example [{input_x: [4, 3], indices: [2, 1], updates: [2, 3]}]
   elsewhere:
-    tensorflow: {name: tf.tensor_scatter_nd_add, args: {input_x: tensor}}
+    tensorflow: {name: tf.tensor_scatter_nd_add, args: {input_x: tensor}, lacks: [bad_indices_policy]}
     onnx: {name: ScatterND, args: {input_x: data}, lacks: [reduction]}
 
 - name: tensor_scatter_sub
@@ -119,7 +124,7 @@
   kind: composite
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.tensor_scatter_nd_sub, args: {input_x: tensor}}
+    tensorflow: {name: tf.tensor_scatter_nd_sub, args: {input_x: tensor}, lacks: [bad_indices_policy]}
 
 - name: tensor_scatter_mul
   summary: A copy with updates multiplied into the slices that some points name.
@@ -146,7 +151,7 @@
   kind: composite
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.tensor_scatter_nd_max, args: {input_x: tensor}}
+    tensorflow: {name: tf.tensor_scatter_nd_max, args: {input_x: tensor}, lacks: [bad_indices_policy]}
     onnx: {name: ScatterND, args: {input_x: data}, lacks: [reduction]}
 
 - name: tensor_scatter_min
@@ -157,5 +162,5 @@
   kind: composite
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.tensor_scatter_nd_min, args: {input_x: tensor}}
+    tensorflow: {name: tf.tensor_scatter_nd_min, args: {input_x: tensor}, lacks: [bad_indices_policy]}
     onnx: {name: ScatterND, args: {input_x: data}, lacks: [reduction]}

@@ -55,4 +55,4 @@
   data_dependent: true
   examples: [{x: [4, 3], indices: [2], segment_ids: [2]}]
   elsewhere:
-    tensorflow: {name: tf.sparse.segment_mean, args: {x: data}, lacks: [num_segments]}
+    tensorflow: {name: tf.sparse.segment_mean, args: {x: data}, lacks: [num_segments, sparse_gradient]}

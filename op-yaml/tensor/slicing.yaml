@@ -63,6 +63,7 @@
     tensorflow:
       name: tf.split
       args: {tensor: value, split_size_or_sections: num_or_size_splits}
+      lacks: [num]
       differs: One integer is the number of parts there.
     onnx: {name: Split, args: {tensor: input, split_size_or_sections: split}, lacks: [num_outputs]}
 
@@ -74,7 +75,7 @@
   examples: [{input: [4, 3], chunks: 2}]
   elsewhere:
     torch: {name: torch.chunk, args: {axis: dim}}
-    onnx: {name: Split, args: {chunks: num_outputs}}
+    onnx: {name: Split, args: {chunks: num_outputs}, lacks: [split]}
 
 - name: tensor_split
   summary: Views of consecutive parts of an axis, by their number or their bounds.

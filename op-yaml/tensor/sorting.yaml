@@ -11,6 +11,7 @@
   examples: [{input_x: [2, 3]}]
   elsewhere:
     torch: {name: torch.sort, args: {input_x: input, axis: dim}}
+    tensorflow: {name: tf.sort, args: {input_x: values}, extra: [descending], lacks: [direction], differs: It gives no indices.}
 
 - name: argsort
   summary: The int32 indices that sort gives.
@@ -51,7 +52,7 @@
   examples: [{input: [2, 3], k: 2}]
   elsewhere:
     torch: {name: torch.topk, differs: *wide}
-    tensorflow: {name: tf.math.top_k, extra: [dim, largest]}
+    tensorflow: {name: tf.math.top_k, extra: [dim, largest], lacks: [index_type]}
     onnx: {name: TopK, args: {input: X, k: K, dim: axis}, differs: *wide}
 
 - name: intopk

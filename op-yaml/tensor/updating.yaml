@@ -78,7 +78,7 @@
   writes: input_x
   examples: &point_example [{input_x: [4, 3], indices: [2, 1], updates: [2, 3]}]
   elsewhere:
-    tensorflow: {name: tf.raw_ops.ScatterNdAdd, args: {input_x: ref}}
+    tensorflow: {name: tf.raw_ops.ScatterNdAdd, args: {input_x: ref}, lacks: [bad_indices_policy]}
 
 - name: scatter_nd_sub
   summary: Subtracts updates from the slices of a tensor that some points name.
@@ -89,7 +89,7 @@
   writes: input_x
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.raw_ops.ScatterNdSub, args: {input_x: ref}}
+    tensorflow: {name: tf.raw_ops.ScatterNdSub, args: {input_x: ref}, lacks: [bad_indices_policy]}
 
 - name: scatter_nd_mul
   summary: Multiplies updates into the slices of a tensor that some points name.
@@ -117,7 +117,7 @@
   writes: input_x
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.raw_ops.ScatterNdMax, args: {input_x: ref}}
+    tensorflow: {name: tf.raw_ops.ScatterNdMax, args: {input_x: ref}, lacks: [bad_indices_policy]}
 
 - name: scatter_nd_min
   summary: Lowers to at most the updates the slices of a tensor that some points name.
@@ -128,7 +128,7 @@
   writes: input_x
   examples: *point_example
   elsewhere:
-    tensorflow: {name: tf.raw_ops.ScatterNdMin, args: {input_x: ref}}
+    tensorflow: {name: tf.raw_ops.ScatterNdMin, args: {input_x: ref}, lacks: [bad_indices_policy]}
 
 - name: index_add
   summary: Adds `y` to the slices of a tensor at some indices of an axis.

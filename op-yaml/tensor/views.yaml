@@ -9,7 +9,7 @@
   elsewhere:
     torch: {name: torch.reshape}
     tensorflow: {name: tf.reshape, args: {input: tensor}}
-    onnx: {name: Reshape}
+    onnx: {name: Reshape, args: {input: data}, lacks: [allowzero]}
 
 - name: transpose
   summary: A view with its axes in another order.
@@ -19,8 +19,8 @@
   examples: [{input: [2, 3], input_perm: [1, 0]}]
   elsewhere:
     torch: {name: torch.permute, args: {input_perm: dims}}
-    tensorflow: {name: tf.transpose, args: {input: a, input_perm: perm}}
-    onnx: {name: Transpose}
+    tensorflow: {name: tf.transpose, args: {input: a, input_perm: perm}, lacks: [conjugate]}
+    onnx: {name: Transpose, args: {input: data, input_perm: perm}}
 
 - name: permute
   summary: Another name for transpose.
@@ -52,7 +52,7 @@
   elsewhere:
     torch: {name: torch.unsqueeze, args: {input_x: input, axis: dim}}
     tensorflow: {name: tf.expand_dims, args: {input_x: input}}
-    onnx: {name: Unsqueeze}
+    onnx: {name: Unsqueeze, args: {input_x: data, axis: axes}}
 
 - name: squeeze
   summary: A view without some axes of size 1.
@@ -66,7 +66,7 @@
   elsewhere:
     torch: {name: torch.squeeze, args: {axis: dim}}
     tensorflow: {name: tf.squeeze}
-    onnx: {name: Squeeze}
+    onnx: {name: Squeeze, args: {input: data, axis: axes}}
 
 - name: slice_axis
   summary: The view that Python's `start:stop:step` selects along one axis.

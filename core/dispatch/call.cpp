@@ -4,6 +4,7 @@
 #include "core/dispatch/definitions.hpp"
 #include "core/dispatch/eager.hpp"
 #include "core/dispatch/host_ops.hpp"
+#include "registry/catalog.hpp"
 
 namespace opdock::core {
 namespace {
@@ -35,6 +36,20 @@ od_context where_operands_are(const od_context& context, Values args) {
                   [&](od_tensor* operand) { own.device = &device_for(context, {&operand, 1}); });
   own.stream = own.device == context.device ? context.stream : nullptr;
   return own;
+}
+
+/// As in a trace, an error names the op that the user called, and not the step that failed.
+void run_steps(const od_context& context, const Schema& op, Values args, Results& results) {
+  try {
+    run_definition(where_operands_are(context, args), op, args, results);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    const size_t end = message.find(": ");
+    if (end == std::string_view::npos || find_builtin(message.substr(0, end)) == nullptr) {
+      throw;
+    }
+    fail(error.code(), message.substr(end + 2));
+  }
 }
 
 /// A call that has no plan, or none until its integers have been read from tensors.
@@ -72,7 +87,7 @@ od_context where_operands_are(const od_context& context, Values args) {
             "the result's size depends on data, so it cannot be written into a given tensor");
     operand_dtype(op, canonical);
     Results made(op);
-    run_definition(where_operands_are(context, canonical), op, canonical, made);
+    run_steps(context, op, canonical, made);
     made.move_to_empty(results);
   } else {
     try_eager_call(context, op, canonical, results, writing);

@@ -81,3 +81,8 @@ def test_a_deprecated_op_warns_once_and_names_its_replacement():
         ops.reverse(ops.ones(2), [0])
         ops.reverse(ops.ones(3), [0])
     assert len(caught) == 1
+
+
+def test_an_op_that_runs_step_by_step_names_no_step_in_its_errors():
+    with pytest.raises(ValueError, match=r"^sparse_segment_mean: segment_ids must not be negative"):
+        ops.sparse_segment_mean(ops.ones(1), tensor([0]), tensor([-1]))

@@ -32,7 +32,21 @@ od_value single_function(const Document& name, DType dtype, ValueArena& arena) {
   return arena.formula(std::move(writer).finish(result).code);
 }
 
+/// An op without tensor operands runs in the dtype that this parameter asks for.
+const Parameter* deciding_parameter(const Schema& op) {
+  const auto found = std::ranges::find(op.args, OD_PARAM_DTYPE, &Parameter::type);
+  return found != op.args.end() && std::ranges::none_of(op.args, &Parameter::takes_tensors)
+             ? &*found
+             : nullptr;
+}
+
 }  // namespace
+
+DType usual_dtype(const Schema& op) {
+  const Parameter* deciding = deciding_parameter(op);
+  const auto& dtypes = deciding != nullptr && deciding->one_of ? *deciding->one_of : op.dtypes;
+  return dtypes.contains(float32) || dtypes.members().empty() ? float32 : dtypes.members().back();
+}
 
 std::span<od_value> example_arguments(
     const Schema& op, const Document& example, DType dtype, ValueArena& arena,
@@ -61,10 +75,8 @@ std::span<od_value> example_arguments(
       arg = operand(arg);
     }
   }
-  // An op without tensor operands runs in the dtype that it is asked for.
-  const auto chosen = std::ranges::find(op.args, OD_PARAM_DTYPE, &Parameter::type);
-  if (chosen != op.args.end() && std::ranges::none_of(op.args, &Parameter::takes_tensors)) {
-    args[chosen - op.args.begin()] = to_value(dtype);
+  if (const Parameter* deciding = deciding_parameter(op)) {
+    args[deciding - op.args.data()] = to_value(dtype);
   }
   return args;
 }

@@ -99,10 +99,7 @@ Values example_call(const Device& device, const Schema& called, DType dtype, Gra
   if (examples.empty()) {
     fail(OD_NOT_FOUND, "the spec of ", op.name, " has no example");
   }
-  if (dtype == OD_NO_DTYPE) {
-    dtype = op.dtypes.contains(float32) || op.dtypes.members().empty() ? float32
-                                                                       : op.dtypes.members().back();
-  }
+  dtype = dtype == OD_NO_DTYPE ? usual_dtype(op) : dtype;
   const auto placeholder = [&](DType each, const Dims& sizes) {
     return graph.keep(new_placeholder(device, {each, sizes}));
   };

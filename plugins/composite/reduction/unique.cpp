@@ -40,7 +40,8 @@ std::tuple<Tensor, Tensor> unique(const Tensor& input) {
 std::tuple<Tensor, Tensor> unique_with_pad(const Tensor& x, const Scalar& pad_num) {
   require_vector(x, "x");
   const auto [values, indices] = unique(x);
-  return {ops::cat({values, ops::full(x.size(0) - values.size(0), pad_num, x.dtype())}), indices};
+  const Tensor padded = ops::cat({values, ops::full(x.sizes(), pad_num, x.dtype())});
+  return {ops::slice_axis(padded, 0, 0, x.size(0)), indices};
 }
 
 std::tuple<Tensor, Tensor, Tensor> unique_consecutive(const Tensor& input, bool return_inverse,

@@ -73,10 +73,15 @@ Tensor sparse_segment_mean(const Tensor& x, const Tensor& indices, const Tensor&
   ops::require_all(segment_ids >= 0, "segment_ids must not be negative");
   ops::require_all(segment_ids < INT64_MAX, "there are too many segments");
   const Tensor count = ops::amax(as(segment_ids, int64), {}, false, -1) + 1;
-  const Tensor sums =
-      ops::unsorted_segment_sum(widen(ops::gather(x, indices, 0)), segment_ids, count);
+  // With primitives alone, so that a graph knows the result's type before it knows the count.
+  const auto sum_by_segment = [&](const Tensor& rows) {
+    const Tensor zeros = ops::zeros(with_size(rows.sizes(), 0, 1), rows.dtype());
+    return ops::scatter_along(ops::gather(zeros, ops::full(count, 0), 0), segment_ids, rows, 0,
+                              Combination::add);
+  };
+  const Tensor sums = sum_by_segment(widen(ops::gather(x, indices, 0)));
   const Tensor ones = ops::ones(indices.sizes().append(Dims::filled(x.rank() - 1, 1)), int64);
-  return as(sums / ops::maximum(ops::unsorted_segment_sum(ones, segment_ids, count), 1), x.dtype());
+  return as(sums / ops::maximum(sum_by_segment(ones), 1), x.dtype());
 }
 
 }  // namespace opdock::composites

@@ -8,17 +8,23 @@
 #include "plugins/cpu/movement/combiners.hpp"
 #include "plugins/cpu/movement/copier.hpp"
 #include "plugins/cpu/ranges.hpp"
+#include "plugins/cpu/running_sum.hpp"
 #include "plugins/cpu/slices.hpp"
 
 namespace opdock::cpu {
 namespace {
 
-/// So many float32 updates of one element may be summed in float32.
+/// So many updates of one element may be summed in their own dtype.
 constexpr int64_t kShortChain = 64;
 /// Rows of this many elements repay being handled whole.
 constexpr int64_t kWideRow = 16;
 /// The most elements that a loop takes at once.
 constexpr int64_t kBatch = 512;
+
+template <class Part>
+void round_sums(const RunningSum<Part>* sums, int64_t count, Part* target) {
+  std::transform(sums, sums + count, target, [](auto sum) { return static_cast<Part>(sum); });
+}
 
 /// Gives whether any index is negative.
 template <class Index>
@@ -92,17 +98,17 @@ class Scatter {
                 setup.output(0).strides(), setup.output(0).count() * bytes_ >= kUncachedBytes),
         indices_(setup, setup.input(1)),
         updates_(setup, setup.input(2)),
-        // The parts of a complex64 are summed like two columns of float32.
+        // The parts of a complex number are summed like two columns of floats.
         parts_((combination_ != Combination::add && combination_ != Combination::sub) ||
                        length_ <= kShortChain
                    ? 0
-               : dtype_ == float32   ? 1
-               : dtype_ == complex64 ? 2
+               : is_floating(dtype_) ? 1
+               : is_complex(dtype_)  ? 2
                                      : 0),
         width_(std::min(target_.inner, kWideRow)),
         is_by_rows_(shares_indices_ && target_.inner >= kWideRow),
         is_dense_(parts_ > 0 && !is_by_rows_ && target_.length <= 8 * length_),
-        task_bytes_(is_dense_                    ? target_.length * width_ * parts_ * sizeof(double)
+        task_bytes_(is_dense_                    ? target_.length * width_ * 2 * bytes_
                     : parts_ > 0 && !is_by_rows_ ? length_ * sizeof(Move)
                                                  : 0) {
     const int64_t tiles = target_.outer * divide_up(target_.inner, width_);
@@ -175,19 +181,32 @@ class Scatter {
       }
       return;
     }
-    std::array<double, 2 * kBatch> sums;
+    with_part([&]<class Part>() { sum_chain<Part>(run, chain, outer, column, count); });
+  }
+
+  /// A running sum has twice the bytes of its part.
+  template <class Body>
+  void with_part(const Body& body) const {
+    visit_among<float, double>(bytes_ == 4 * parts_ ? float32 : float64, body);
+  }
+
+  template <class Part>
+  void sum_chain(const Run& run, std::span<const Move> chain, int64_t outer, int64_t column,
+                 int64_t count) const {
+    std::byte* target = target_at(run, outer, chain[0].index, column);
+    std::array<RunningSum<Part>, 2 * kBatch> sums;
     for (int64_t done = 0; done < count; done += kBatch) {
       const int64_t parts = std::min(kBatch, count - done) * parts_;
-      auto* floats = reinterpret_cast<float*>(target + (done * bytes_));
+      auto* floats = reinterpret_cast<Part*>(target + (done * bytes_));
       std::copy_n(floats, parts, sums.begin());
       for (const Move& move : chain) {
         const auto* update =
-            reinterpret_cast<const float*>(update_at(run, outer, move.position, column + done));
+            reinterpret_cast<const Part*>(update_at(run, outer, move.position, column + done));
         for (int64_t part = 0; part < parts; ++part) {
-          sums[part] += sign() * update[step_ == 0 ? part % parts_ : part];
+          sums[part] = sums[part] + (sign() * update[step_ == 0 ? part % parts_ : part]);
         }
       }
-      std::copy_n(sums.begin(), parts, floats);
+      round_sums(sums.data(), parts, floats);
     }
   }
 
@@ -227,7 +246,9 @@ class Scatter {
         const int64_t column = tile % across * width_;
         const int64_t count = std::min(width_, target_.inner - column);
         if (is_dense_) {
-          sum_tile(run, outer, column, count, reinterpret_cast<double*>(memory));
+          with_part([&]<class Part>() {
+            sum_tile<Part>(run, outer, column, count, reinterpret_cast<RunningSum<Part>*>(memory));
+          });
         } else if (parts_ > 0) {
           for (int64_t each = column; each < column + count; ++each) {
             apply_chains(run, sorted_moves(run, outer, each, reinterpret_cast<Move*>(memory)), 0,
@@ -281,13 +302,15 @@ class Scatter {
     }
   }
 
-  /// Adds a tile's updates to a copy of it in float64.
-  void sum_tile(const Run& run, int64_t outer, int64_t column, int64_t count, double* sums) const {
+  /// Adds a tile's updates to a copy of it as running sums.
+  template <class Part>
+  void sum_tile(const Run& run, int64_t outer, int64_t column, int64_t count,
+                RunningSum<Part>* sums) const {
     // Where the tile has whole rows, they are one run.
     const int64_t runs = count == target_.inner ? 1 : target_.length;
     const int64_t run_parts = target_.length / runs * count * parts_;
     const auto floats = [&](int64_t index) {
-      return reinterpret_cast<float*>(target_at(run, outer, index, column));
+      return reinterpret_cast<Part*>(target_at(run, outer, index, column));
     };
     for (int64_t index = 0; index < runs; ++index) {
       std::copy_n(floats(index), run_parts, sums + (index * run_parts));
@@ -296,14 +319,14 @@ class Scatter {
                 [&](const int64_t* places, const void* updates, int64_t size) {
                   for (int64_t part = 0; part < parts_; ++part) {
                     for (int64_t done = 0; done < size; ++done) {
-                      sums[(places[done] * parts_) + part] +=
-                          sign() *
-                          static_cast<const float*>(updates)[(done * step_ * parts_) + part];
+                      RunningSum<Part>& sum = sums[(places[done] * parts_) + part];
+                      sum = sum + (sign() * static_cast<const Part*>(
+                                                updates)[(done * step_ * parts_) + part]);
                     }
                   }
                 });
     for (int64_t index = 0; index < runs; ++index) {
-      std::copy_n(sums + (index * run_parts), run_parts, floats(index));
+      round_sums(sums + (index * run_parts), run_parts, floats(index));
     }
   }
 
@@ -319,7 +342,7 @@ class Scatter {
   Copier copier_;
   Contiguous indices_;
   Contiguous updates_;
-  int64_t parts_;  // The float32 in an element, if long sums of them must not drift; otherwise 0.
+  int64_t parts_;  // The floats in an element, if long sums of them must not drift; otherwise 0.
   int64_t width_;  // Of a tile.
   bool is_by_rows_;
   bool is_dense_;

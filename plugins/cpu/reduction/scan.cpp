@@ -5,6 +5,7 @@
 #include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/ranges.hpp"
+#include "plugins/cpu/running_sum.hpp"
 #include "plugins/cpu/slices.hpp"
 
 namespace opdock::cpu {
@@ -13,16 +14,10 @@ namespace {
 constexpr int64_t kElementsPerTask = 16 << 10;
 constexpr int64_t kMostColumns = 1024;
 
-/// A running total is kept in 64 bits, so that a float32 one does not drift.
-template <class T>
-using Total = std::conditional_t<
-    std::is_same_v<T, float>, double,
-    std::conditional_t<std::is_same_v<T, std::complex<float>>, std::complex<double>, T>>;
-
 // Each of these is a fold. Where it `kRegroups`, parts of a slice may be folded apart.
 template <class T>
 struct Adding {
-  using Value = Total<T>;
+  using Value = RunningSum<T>;
   static constexpr bool kRegroups = true;
   static Value step(Value total, Value more, const T& /*decay*/) {
     return static_cast<Value>(total + more);
@@ -31,7 +26,7 @@ struct Adding {
 
 template <class T>
 struct Decaying {
-  using Value = Total<T>;
+  using Value = Doubled<T>;
   static constexpr bool kRegroups = false;
   static Value step(Value total, Value more, const T& decay) { return (total * decay) + more; }
 };
@@ -39,7 +34,7 @@ struct Decaying {
 /// A part's product may overflow where no prefix of the whole slice does.
 template <class T>
 struct Multiplying {
-  using Value = std::conditional_t<std::is_integral_v<T>, uint64_t, Total<T>>;
+  using Value = std::conditional_t<std::is_integral_v<T>, uint64_t, Doubled<T>>;
   static constexpr bool kRegroups = false;
   static Value step(Value total, Value more, const T& /*decay*/) { return total * more; }
 };

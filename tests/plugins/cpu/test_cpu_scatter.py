@@ -69,11 +69,13 @@ def test_has_the_same_bits_at_any_thread_count(rng, layout):
 
 
 @pytest.mark.parametrize(("rows", "width"), [(2, 1), (2, 16), (3_000_000, 1)])
-def test_a_long_sum_does_not_drift(rows, width):
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64", "complex128"])
+def test_a_long_sum_does_not_drift(rows, width, dtype):
     count = 300_000
-    updates = np.full((count, width), 0.1, np.float32)
+    updates = np.full((count, width), 0.1, dtype)
     sums = ops.unsorted_segment_sum(updates, np.zeros(count, np.int32), rows).asnumpy()
-    np.testing.assert_allclose(sums[0], count * float(updates[0, 0]), rtol=1e-7)
+    expected = count * updates[0, 0].item()
+    np.testing.assert_allclose(sums[0], expected, rtol=0.8 * np.finfo(dtype).eps)
 
 
 def test_half_types_are_summed_in_float32():

@@ -30,6 +30,13 @@ constexpr int precision_of(DType dtype) {
   return dtype == bfloat16 ? 8 : dtype == float16 ? 11 : dtype == float32 ? 24 : 53;
 }
 
+/// A power of two, so that it rounds nothing, by which float64 numbers up to `largest` have squares
+/// that neither overflow nor underflow.
+inline Tensor scale_for_squares(const Tensor& largest) {
+  return ops::where(largest > 0x1p400, 0x1p-600,
+                    ops::where(largest < 0x1p-400, 0x1p600, ops::ones({}, float64)));
+}
+
 /// Requires that every integer from `low` to `high` is a value of the dtype.
 inline void require_integers_fit(int64_t low, int64_t high, DType dtype, std::string_view what) {
   const int bits = is_floating(dtype) ? precision_of(dtype)

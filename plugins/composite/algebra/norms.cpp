@@ -60,11 +60,7 @@ class Vectors {
       const DType roomy = input_.dtype() == float16 ? float32 : float64;
       return root_of_squares([&](const Tensor& part) { return as(part, roomy); });
     }
-    // A power of two, so that scaling rounds nothing.
-    const Tensor largest = extreme(true);
-    const Tensor one = ops::ones({}, float64);
-    const Tensor scale =
-        ops::where(largest > 0x1p400, 0x1p-600, ops::where(largest < 0x1p-400, 0x1p600, one));
+    const Tensor scale = scale_for_squares(extreme(true));
     return root_of_squares([&](const Tensor& part) { return part * scale; }) / scale;
   }
 

@@ -2,6 +2,7 @@
 
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
 #include "plugins/composite/reduction/slices.hpp"
 
 namespace opdock::composites {
@@ -16,45 +17,65 @@ Tensor distances_above(const Tensor& input, const Tensor& low) {
   return as(as(input - low, uint64), float64);
 }
 
+Tensor first_of_slices(Tensor input, const Dims& axes) {
+  for (const int64_t axis : axes) {
+    input = ops::slice_axis(input, axis, 0, 1);
+  }
+  return input;
+}
+
 /// Each use of a formula below writes it anew, so that it is fused into its own reduction.
-struct Moments {
-  Moments(const Tensor& input, const Dims& axes, const Scalar& ddof) {
-    if (ddof.value().tag > OD_TAG_INT) {
-      fail(OD_INVALID_TYPE, "ddof must be an integer or a bool");
+class Moments {
+ public:
+  Moments(const Tensor& input, const Dims& axes)
+      : input_(input), axes_(axes), wide_(is_complex(input.dtype()) ? complex128 : float64) {
+    // Squares of narrower numbers neither overflow nor lose digits in 64 bits. In 64 bits
+    // themselves, a shift by an element keeps a spread that is small beside the mean.
+    if (input.count() > 0 && has_wide_integers(input)) {
+      shift_ = ops::amin(input, axes, true);
+    } else if (input.count() > 0 && input.dtype() == wide_) {
+      scale_ = scale_for_squares(ops::amax(ops::abs(input), axes, true));
+      shift_ = first_of_slices(input, axes) * scale_;
     }
-    // Squares of narrower numbers neither overflow nor lose digits in 64 bits.
-    const DType wide = is_complex(input.dtype()) ? complex128 : float64;
-    // In 64 bits themselves, a shift by an element keeps a spread that is small beside the mean.
-    Tensor shift = input.dtype() == wide && input.count() > 0 ? input : Tensor();
-    for (const int64_t axis : shift ? axes : Dims()) {
-      shift = ops::slice_axis(shift, axis, 0, 1);
-    }
-    const bool is_whole = has_wide_integers(input) && input.count() > 0;
-    shift = is_whole ? ops::amin(input, axes, true) : shift;
-    const auto values = [&] {
-      return is_whole ? distances_above(input, shift) : shift ? input - shift : as(input, wide);
-    };
-    const Tensor centre = ops::mean(values(), axes, true);
-    const Tensor distances = is_complex(wide) ? ops::abs(values() - centre) : values() - centre;
-    const double freedom = static_cast<double>(reduced_count(input, axes)) - real_of(ddof.value());
-    variance = ops::sum(ops::square(distances), axes, true) / std::max(freedom, 0.0);
-    mean = shift ? ops::mean(as(input, wide), axes, true) : centre;
+    centre_ = ops::mean(values(), axes, true);
   }
 
-  // Both have parts of 64 bits.
-  Tensor variance;
-  Tensor mean;
+  Tensor mean() const { return shift_ ? unscaled(ops::mean(scaled(), axes_, true)) : centre_; }
+
+  Tensor spread(double ddof, bool takes_root) const {
+    const Tensor distances = is_complex(wide_) ? ops::abs(values() - centre_) : values() - centre_;
+    const double freedom = std::max(static_cast<double>(reduced_count(input_, axes_)) - ddof, 0.0);
+    const Tensor variance = ops::sum(ops::square(distances), axes_, true) / freedom;
+    return unscaled(takes_root ? ops::sqrt(variance) : unscaled(variance));
+  }
+
+ private:
+  Tensor scaled() const { return scale_ ? input_ * scale_ : as(input_, wide_); }
+  Tensor unscaled(const Tensor& result) const { return scale_ ? result / scale_ : result; }
+
+  Tensor values() const {
+    return !shift_ ? scaled() : scale_ ? scaled() - shift_ : distances_above(input_, shift_);
+  }
+
+  Tensor input_;
+  Dims axes_;
+  DType wide_;
+  Tensor scale_;
+  Tensor shift_;
+  Tensor centre_;
 };
 
 std::tuple<Tensor, Tensor> spread_and_mean(const Tensor& input, const Dims& axes,
                                            const Scalar& ddof, bool keep_dims, bool takes_root) {
-  const Moments moments(input, axes, ddof);
+  if (ddof.value().tag > OD_TAG_INT) {
+    fail(OD_INVALID_TYPE, "ddof must be an integer or a bool");
+  }
+  const Moments moments(input, axes);
   const DType dtype =
       is_floating(input.dtype()) || is_complex(input.dtype()) ? input.dtype() : float32;
   const DType real = dtype == complex64 ? float32 : dtype == complex128 ? float64 : dtype;
-  return {shaped(as(takes_root ? ops::sqrt(moments.variance) : moments.variance, real), axes,
-                 keep_dims),
-          shaped(as(moments.mean, dtype), axes, keep_dims)};
+  return {shaped(as(moments.spread(real_of(ddof.value()), takes_root), real), axes, keep_dims),
+          shaped(as(moments.mean(), dtype), axes, keep_dims)};
 }
 
 Tensor without_nan(const Tensor& input) {
@@ -70,10 +91,13 @@ Tensor as_held_by(DType dtype, const Tensor& edge) {
 }
 
 /// For each bin, the sum of the weights of the indices that name it. A 0-d weight serves them all.
-Tensor tally(const Tensor& indices, const Tensor& weights, int64_t bins) {
+Tensor tally(const Tensor& indices, const Tensor& weights, const Int& bin_count) {
+  Tensor sums = ops::broadcast_to(ops::zeros({}, weights.dtype()), {bin_count});
+  const int64_t bins = sums.view().size(0);
   // One slice is one task, so a long vector is cut into slices that each have bins of their own.
   constexpr int64_t kSlices = 16;
-  const int64_t length = bins <= indices.count() / kSlices / 16 ? indices.count() / kSlices : 0;
+  const int64_t length =
+      bins != kUnknown && bins <= indices.count() / kSlices / 16 ? indices.count() / kSlices : 0;
   const auto part = [&](const Tensor& vector, bool is_rest) {
     if (vector.rank() == 0) {
       return vector;
@@ -82,7 +106,7 @@ Tensor tally(const Tensor& indices, const Tensor& weights, int64_t bins) {
                ? ops::slice_axis(vector, 0, kSlices * length)
                : ops::reshape(ops::slice_axis(vector, 0, 0, kSlices * length), {kSlices, length});
   };
-  Tensor sums = virtual_zeros({bins}, weights.dtype());
+
   if (length > 0) {
     sums =
         ops::sum(ops::scatter_along(ops::broadcast_to(sums, {kSlices, bins}), part(indices, false),
@@ -159,9 +183,9 @@ Tensor bincount(const Tensor& input, const Tensor& weights, int64_t minlength) {
   }
   const Tensor indices = input.dtype() == int32 ? input : as(input, int64);
   ops::require_all(ops::amin(indices, {}, false, 0) >= 0, "input must not be negative");
-  // As a size, the number is read now, or else is known to be unknown.
-  const Tensor needed = as(ops::amax(indices, {}, false, -1), int64) + 1;
-  const int64_t bins = std::max(minlength, ops::broadcast_to(needed, needed).count());
+  const Tensor largest = as(ops::amax(indices, {}, false, -1), int64);
+  ops::require_all(largest < INT64_MAX, "the largest element needs too many bins");
+  const Tensor bins = ops::maximum(largest + 1, minlength);
   const Tensor sums = tally(indices, weights ? as(weights, float64) : ops::ones({}, int64), bins);
   return ops::cast(sums, weights && weights.dtype() == float64 ? float64 : float32);
 }

@@ -35,6 +35,24 @@ def test_a_running_sum_does_not_drift():
     assert ops.cumsum(np.ones(5000, np.float16), 0)[-1].item() == 5000
 
 
+@pytest.mark.parametrize("term", [0.1, 0.1 - 0.3j])
+@pytest.mark.parametrize("shape", [(1_000_000,), (50_000, 9)])
+def test_a_running_sum_of_doubles_does_not_drift(term, shape):
+    sums = ops.cumsum(np.full(shape, term), 0).asnumpy().reshape(shape[0], -1)
+    assert_allclose(sums[:, -1], np.arange(1, shape[0] + 1) * term, rtol=5e-16)
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e200, 1e308])
+def test_a_deviation_overflows_only_if_its_value_does(size):
+    deviation, mean = ops.std_mean(np.array([[size, -size], [size, size]]), 1)
+    assert_allclose([deviation, mean], [[size, 0], [0, size]], rtol=1e-15)
+
+
+def test_too_many_bins_are_refused():
+    with pytest.raises(ValueError, match="too many bins"):
+        ops.bincount(np.array([2**63 - 1]))
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int32", "int64"])
 @pytest.mark.parametrize(("first", "count"), [(0, 1), (0, 7), (0, 3000), (2500, 1), (4000, 1000)])
 @pytest.mark.parametrize("data", ["random", "ties", "ascending", "close"])

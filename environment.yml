@@ -15,6 +15,7 @@ dependencies:
   - onednn=3.13.4=threadpool*
   - libhwy
   - sleef
+  - openblas=*=pthreads*  # Linked statically, so it must not need OpenMP.
   - dlpack
   - libboost-headers
   - yaml-cpp
@@ -29,6 +30,7 @@ dependencies:
   - onnx
   - numpy
   - scipy
+  - ml_dtypes
   # Tests and linters
   - gtest
   - pytest

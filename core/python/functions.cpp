@@ -127,12 +127,22 @@ PyObject* invoke(PyObject* holder, PyObject* const* given, Py_ssize_t count, PyO
   });
 }
 
-nb::object bind_op(const std::string& name, const std::string& doc) {
+PyObject* invoke_adapter(PyObject* holder, PyObject* const* given, Py_ssize_t count,
+                         PyObject* keywords) {
+  return for_python([&] {
+    return PyObject_Vectorcall(nb::getattr(holder, "adapter").ptr(), given, count, keywords);
+  });
+}
+
+/// With an `adapter`, the built-in hands its arguments to that in place of the op.
+nb::object bind_op(const std::string& name, const std::string& doc, nb::handle adapter) {
   const od_op* op = Op(name).get();
   const nb::object holder = checked(PyModule_Create(&holder_definition));
   auto* function = new Function{Signature(op), doc.empty() ? op->summary : doc};
   function_of(holder.ptr()) = function;
-  function->definition = {op->name, _PyCFunction_CAST(invoke), METH_FASTCALL | METH_KEYWORDS,
+  nb::setattr(holder, "adapter", adapter);
+  const auto entry = adapter.is_none() ? invoke : invoke_adapter;
+  function->definition = {op->name, _PyCFunction_CAST(entry), METH_FASTCALL | METH_KEYWORDS,
                           function->doc.c_str()};
   return checked(PyCFunction_NewEx(&function->definition, holder.ptr(),
                                    nb::str(holder_definition.m_name).ptr()));
@@ -200,7 +210,8 @@ nb::object call(const od_op* op, const Arguments& arguments, nb::handle target) 
 }
 
 void define_functions(nb::module_& module) {
-  module.def("bind_op", &bind_op, nb::arg("name"), nb::arg("doc") = "");
+  module.def("bind_op", &bind_op, nb::arg("name"), nb::arg("doc") = "",
+             nb::arg("adapter") = nb::none());
   module.def("explain", &explain);
 }
 

@@ -1,13 +1,12 @@
 """Two of MindSpore's ways of calling that no spec can state."""
 
-import functools
 import operator
 import string
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from opdock import ops
-from opdock._core import Tensor
+from opdock._core import Tensor, bind_op
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -22,7 +21,6 @@ def subscripts(sublist: Sequence[Any]) -> str:
 
 
 def with_sublists(einsum: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    @functools.wraps(einsum)
     def call(equation: Any, *operands: Any) -> Tensor:
         if not isinstance(equation, Tensor):
             return einsum(equation, *operands)
@@ -38,7 +36,6 @@ def with_sublists(einsum: Callable[..., Tensor]) -> Callable[..., Tensor]:
 def with_nones(lu_unpack: Callable[..., Any]) -> Callable[..., Any]:
     """Other ops leave out the results that are not asked for."""
 
-    @functools.wraps(lu_unpack)
     def call(*args: Any, **keywords: Any) -> Any:
         results = lu_unpack(*args, **keywords)
         if isinstance(results, Tensor):
@@ -49,4 +46,7 @@ def with_nones(lu_unpack: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def adapt_ops() -> None:
-    vars(ops).update(einsum=with_sublists(ops.einsum), lu_unpack=with_nones(ops.lu_unpack))
+    for name, adapt in [("einsum", with_sublists), ("lu_unpack", with_nones)]:
+        plain = getattr(ops, name)
+        doc = f"{name}{plain.__text_signature__}\n--\n\n{plain.__doc__}"
+        setattr(ops, name, bind_op(name, doc, adapt(plain)))

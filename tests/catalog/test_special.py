@@ -129,6 +129,35 @@ def test_incomplete_gamma(name, exact):
     np.testing.assert_allclose(wide, expected, rtol=1e-11, atol=1e-300)
 
 
+@pytest.mark.parametrize("a", [9e4, 1e5, 1e6, 9.9e6, 1e9, 1e12, 1e15, 1e25])
+@pytest.mark.parametrize("deviations", [-30, -6, -1, 0, 0.1, 5, 30])
+def test_incomplete_gamma_of_a_large_shape(a, deviations):
+    x = a + deviations * a**0.5
+    with mp.workdps(60):
+        shape, spread = mp.mpf(a), mp.sqrt(a)
+        peak = (shape - 1) * mp.log(x) - x
+
+        def density(step):
+            t = x + step * spread
+            return mp.exp((shape - 1) * mp.log(t) - t - peak)
+
+        steps = [0, 0.5, 2, 15] if deviations >= 0 else [-15, -2, -0.5, 0]
+        area = mp.quad(density, steps, method="gauss-legendre", maxdegree=4)
+        smaller = float(area * spread * mp.exp(peak - mp.loggamma(shape)))
+    operands = tensor(np.array(a)), tensor(np.array(x))
+    tails = [ops.igamma(*operands).item(), ops.igammac(*operands).item()]
+    expected = [1 - smaller, smaller] if deviations >= 0 else [smaller, 1 - smaller]
+    np.testing.assert_allclose(tails, expected, rtol=1e-11)
+
+
+@pytest.mark.parametrize("a", [1e-320, 1e-300, 1e-40])
+def test_incomplete_gamma_of_a_tiny_shape(a):
+    x = np.array([1e-320, 1e-40, 0.5, 3, 1e4])
+    assert ops.igamma(a, tensor(x)).tolist() == [1] * len(x)
+    upper = ops.igammac(a, tensor(x)).asnumpy()
+    np.testing.assert_allclose(upper, a * special.exp1(x), rtol=1e-13, atol=1e-323)
+
+
 EDGES = [0.0, -0.0, 1.0, -1.0, -2.0, 2.0, np.inf, -np.inf, np.nan]
 
 

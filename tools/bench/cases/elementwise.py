@@ -64,11 +64,7 @@ SIGNS_AND_LIMITS = [
 ]
 
 COMPLEX = [
-    # These ops give new tensors, so the peers' views are copied.
-    *(
-        Case(op, f"ops.{op}(complexes)", f"complexes.{op}.contiguous()", f"complexes.{op}.copy()")
-        for op in ("real", "imag")
-    ),
+    *(alike(op, "complexes", f"complexes.{op}") for op in ("real", "imag")),
     renamed("conj", "complexes", "torch.conj_physical", "np.conj"),
     *like_numpy("complexes", "angle", "isreal"),
     alike("polar", "positive, x", "positive * np.exp(1j * x)"),

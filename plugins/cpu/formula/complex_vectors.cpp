@@ -94,7 +94,7 @@ Loop find_loop(od_function function, DType dtype) {
     case OD_FN_SUB:
       return compact_loop<Subtract, uint64_t, uint64_t, uint64_t>;
     case OD_FN_MUL:
-      return compact_loop<Multiply, uint64_t, uint64_t, uint64_t>;
+      return vector_loop<Multiply, uint64_t, uint64_t, uint64_t>;
     case OD_FN_DIV:
       return compact_loop<Divide, uint64_t, uint64_t, uint64_t>;
     case OD_FN_NEG:

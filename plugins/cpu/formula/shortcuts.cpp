@@ -23,11 +23,22 @@ OPDOCK_VECTOR_FUNCTION(SquaredDifference, V x, V y) {
 
 OPDOCK_VECTOR_FUNCTION(Clamp, V x, V low, V high) { return Minimum()(Maximum()(x, low), high); }
 OPDOCK_VECTOR_FUNCTION(UnlessNan, V x, V y) { return hn::IfThenElse(hn::IsNaN(x), y, x); }
+OPDOCK_VECTOR_FUNCTION(LargerNumber, V x, V y) {
+  return Maximum()(UnlessNan()(x, y), UnlessNan()(y, x));
+}
 OPDOCK_VECTOR_FUNCTION(Conjugate, V z) { return hn::Xor(z, hn::SignBit(hn::DFromV<V>())); }
 
 // The products are rounded, as they are when each step runs alone.
 OPDOCK_VECTOR_FUNCTION(PlusProduct, V x, V y, V z) { return hn::Add(x, hn::Mul(y, z)); }
 OPDOCK_VECTOR_FUNCTION(MinusProduct, V x, V y, V z) { return hn::Sub(x, hn::Mul(y, z)); }
+
+OPDOCK_VECTOR_FUNCTION(Lerp, V start, V end, V weight) {
+  const hn::DFromV<V> tag;
+  const V span = hn::Sub(end, start);
+  return hn::IfThenElse(hn::Lt(hn::Abs(weight), hn::Set(tag, 0.5F)),
+                        PlusProduct()(start, weight, span),
+                        MinusProduct()(end, hn::Sub(hn::Set(tag, 1), weight), span));
+}
 
 OPDOCK_VECTOR_FUNCTION(SizeIsLess, V x, V y) {
   return bools_of(hn::DFromV<V>(), hn::Lt(hn::Abs(x), y));
@@ -62,10 +73,15 @@ struct Term {
   Term operator[](int operand) const { return {formula, instruction().operands[operand]}; }
   bool operator==(const Term& other) const = default;
 
-  bool is_times(float factor) const {
-    return is(OD_FN_MUL) && (*this)[0].is(OD_FN_CONSTANT) &&
-           element_of<float>((*this)[0].instruction().constant) == factor;
+  bool is(od_function function, Term left, Term right) const {
+    return is(function) && (*this)[0] == left && (*this)[1] == right;
   }
+
+  bool is_constant(float value) const {
+    return is(OD_FN_CONSTANT) && element_of<float>(instruction().constant) == value;
+  }
+
+  bool is_times(float factor) const { return is(OD_FN_MUL) && (*this)[0].is_constant(factor); }
 
   const od_instruction* formula;
   int32_t position;
@@ -95,8 +111,28 @@ std::optional<Shortcut> match_product(Term left, Term right) {
   return std::nullopt;
 }
 
-/// Two steps on floats that each take less time than their loads and stores.
-std::optional<Shortcut> match_pair(Term last) {
+bool is_unless_nan(Term last) {
+  return last.is(OD_FN_WHERE) && last[0].is(OD_FN_EQUAL, last[1], last[1]);
+}
+
+std::optional<Shortcut> match_lerp(Term test, Term near, Term far) {
+  if (!near.is(OD_FN_ADD) || !near[1].is(OD_FN_MUL) || !far.is(OD_FN_SUB) ||
+      !far[1].is(OD_FN_MUL)) {
+    return std::nullopt;
+  }
+  const Term weight = near[1][0];
+  const Term span = near[1][1];
+  const Term rest = far[1][0];
+  if (span.is(OD_FN_SUB, far[0], near[0]) && far[1][1] == span && rest.is(OD_FN_SUB) &&
+      rest[0].is_constant(1) && rest[1] == weight && test.is(OD_FN_LESS) && test[0].is(OD_FN_ABS) &&
+      test[0][0] == weight && test[1].is_constant(0.5F)) {
+    return shortcut(vector_loop<Lerp, float, float, float, float>, near[0], far[0], weight);
+  }
+  return std::nullopt;
+}
+
+/// Steps on floats that each take less time than their loads and stores.
+std::optional<Shortcut> match_cheap_steps(Term last) {
   if ((last.is(OD_FN_ADD) || last.is(OD_FN_SUB)) && last[1].is(OD_FN_MUL) &&
       !match_product(last[1][0], last[1][1])) {
     return shortcut(last.is(OD_FN_ADD) ? vector_loop<PlusProduct, float, float, float, float>
@@ -107,11 +143,14 @@ std::optional<Shortcut> match_pair(Term last) {
     return shortcut(vector_loop<Clamp, float, float, float, float>, last[0][0], last[0][1],
                     last[1]);
   }
-  if (last.is(OD_FN_WHERE) && last[0].is(OD_FN_EQUAL) && last[0][0] == last[1] &&
-      last[0][1] == last[1]) {
+  if (last.is(OD_FN_MAXIMUM) && is_unless_nan(last[0]) && is_unless_nan(last[1]) &&
+      last[0][1] == last[1][2] && last[0][2] == last[1][1]) {
+    return shortcut(vector_loop<LargerNumber, float, float, float>, last[0][1], last[0][2]);
+  }
+  if (is_unless_nan(last)) {
     return shortcut(vector_loop<UnlessNan, float, float, float>, last[1], last[2]);
   }
-  return std::nullopt;
+  return last.is(OD_FN_WHERE) ? match_lerp(last[0], last[1], last[2]) : std::nullopt;
 }
 
 std::optional<Shortcut> match_size_test(Term last) {
@@ -144,7 +183,7 @@ std::optional<Shortcut> match_narrowed(Term wide) {
 std::optional<Shortcut> match(std::span<const od_instruction> formula) {
   const Term last{formula.data(), static_cast<int32_t>(formula.size()) - 1};
   if (last.dtype() == float32) {
-    return last.is(OD_FN_MUL) ? match_product(last[0], last[1]) : match_pair(last);
+    return last.is(OD_FN_MUL) ? match_product(last[0], last[1]) : match_cheap_steps(last);
   }
   if (last.is(OD_FN_LESS) || last.is(OD_FN_EQUAL)) {
     return match_size_test(last);

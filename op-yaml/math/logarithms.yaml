@@ -126,8 +126,12 @@
   promote: floating
   kind: formula
   formula:
-    - when: is_complex(x) or is_complex(other)
-      is: x * exp2(1.0 * other)
+    - when: is_complex(other)
+      is: x * exp2(cast(other, dtype(x * other)))
+    - when: is_complex(x) and is_tensor(other) and not is_floating(other)
+      is: complex(ldexp(real(x), cast(other, float32)), ldexp(imag(x), cast(other, float32)))
+    - when: is_complex(x)
+      is: complex(ldexp(real(x), other), ldexp(imag(x), other))
     - when: is_tensor(other) and not is_floating(other)
       is: ldexp(x, cast(other, float32))
     - is: ldexp(x, other)

@@ -77,16 +77,18 @@
   returns: tensor
   dtypes: [reals]
   kind: formula
+  # A float with no digits in that place is kept, since scaling it there and back would move it.
   formula:
     - when: decimals == 0 or (decimals > 0 and is_integer(dtype))
       is: round_even(input)
     - when: decimals > 0
       is: >-
-        where(isfinite(input * pow(10, decimals)),
+        where(abs(input * pow(10, decimals)) < 2 / epsilon(input),
         round_even(input * pow(10, decimals)) / pow(10, decimals), input)
     - when: is_floating(dtype)
       is: >-
-        where(isfinite(input), where(abs(input) <= 0.5 * pow(10, -decimals), 0 * input,
+        where(abs(input / pow(10, -decimals)) < 2 / epsilon(input),
+        where(abs(input) <= 0.5 * pow(10, -decimals), 0 * input,
         round_even(input / pow(10, -decimals)) * pow(10, -decimals)), input)
     - when: dtype == "uint64" and decimals >= -19
       is: round_to_multiple(input, pow(10, -decimals))

@@ -146,6 +146,36 @@ def test_two_steps_in_one_loop_give_the_same_bits():
     assert_same(ops.clamp(a, b, c), ops.minimum(ops.maximum(a, b), c).asnumpy())
 
 
+def test_lerp_and_fmax_in_one_loop_give_the_bits_of_their_steps():
+    x, y = pairs(np.dtype("float32"))
+    weight = np.resize(np.float32([0, 0.3, -0.5, 0.5, 0.9, 1, -7, np.nan, np.inf]), x.shape)
+    steps = np.where(abs(weight) < 0.5, x + weight * (y - x), y - (1 - weight) * (y - x))
+    assert_same(ops.lerp(tensor(x), tensor(y), tensor(weight)), steps)
+    numbers = [tensor(np.where(np.isnan(own), other, own)) for own, other in [(x, y), (y, x)]]
+    assert_same(ops.fmax(tensor(x), tensor(y)), ops.maximum(*numbers).asnumpy())
+
+
+@pytest.mark.parametrize(("dtype", "exponent"), [("complex64", 150), ("complex128", 1050)])
+def test_ldexp_scales_complex_numbers_exactly(dtype, exponent):
+    x = np.array([2.0**-100 * (1 - 3j)], dtype)
+    expected = np.array([2.0 ** (exponent - 100) * (1 - 3j)], dtype)
+    for other in (exponent, tensor([exponent]), tensor([float(exponent)])):
+        assert_same(ops.ldexp(tensor(x), other), expected)
+
+
+def test_ldexp_takes_a_complex_exponent_in_the_wider_dtype():
+    result = ops.ldexp(tensor(np.ones(1)), tensor([1j]))
+    np.testing.assert_allclose(result.asnumpy(), 2**1j, rtol=1e-15)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("decimals", [-3, 1, 7])
+def test_rounding_keeps_a_float_that_has_no_such_place(dtype, decimals):
+    least = 2.1 / np.finfo(dtype).eps * 10.0**-decimals
+    x = (np.linspace(1, 50, 500) * least).astype(dtype)
+    assert_same(ops.round(tensor(x), decimals=decimals), x)
+
+
 def test_the_sign_of_zero():
     assert ops.signbit(tensor([-0.0, 0.0, -1.0])).tolist() == [True, False, True]
 

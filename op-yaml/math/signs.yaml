@@ -1,3 +1,13 @@
+- name: direction
+  summary: The complex number of magnitude 1 that points toward (x, y), both first multiplied by a scale.
+  args: {x: operand, y: operand, scale: operand}
+  returns: tensor
+  dtypes: [floats]
+  catalog: false
+  kind: formula
+  formula: complex(scale * x / hypot(scale * x, scale * y), scale * y / hypot(scale * x, scale * y))
+  examples: [{x: [2, 3], y: [2, 3], scale: [2, 3]}]
+
 - name: sign
   summary: One of -1, 0 and 1, as each element is negative, zero or positive. NaN stays NaN.
   description: A complex number other than zero is divided by its magnitude.
@@ -6,7 +16,11 @@
   kind: formula
   formula:
     - when: is_complex(dtype)
-      is: where(input == 0, 0, complex(real(input) / abs(input), imag(input) / abs(input)))
+      # Scaled by a power of two, so that the magnitude neither overflows nor is subnormal.
+      is: >-
+        where(input == 0, 0, direction(real(input), imag(input),
+        where(abs(real(input)) + abs(imag(input)) < 1,
+        1 / cast(epsilon(real(input)), dtype(real(input))), 0.5)))
     - when: is_floating(dtype)
       # The two factors take even the least subnormal number past 1.
       is: clamp(input * largest(input) * largest(input), -1, 1)

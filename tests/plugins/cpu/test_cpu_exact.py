@@ -137,6 +137,14 @@ def test_the_sign_of_extreme_floats(dtype):
     assert_same(ops.sign(tensor(x)), np.where(x == 0, x, np.sign(x)))
 
 
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_the_sign_of_extreme_complex_numbers(dtype):
+    limits = np.finfo(dtype)
+    sizes = np.array([limits.smallest_subnormal, limits.tiny, 1, limits.max])
+    result = ops.sign(tensor(sizes.astype(dtype) * (1 - 1j))).asnumpy()
+    np.testing.assert_allclose(result, (1 - 1j) / 2**0.5, rtol=2 * limits.eps)
+
+
 def test_two_steps_in_one_loop_give_the_same_bits():
     x, y = (each[:9999] for each in pairs(np.dtype("float32")))
     z = x[::-1].copy()

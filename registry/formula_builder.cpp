@@ -94,9 +94,13 @@ class Builder {
       }
     }
     dtype = dtype == OD_NO_DTYPE ? common_ : dtype;
-    const bool has_fraction =
-        std::ranges::any_of(terms, [](const Term& term) { return term.value.tag == OD_TAG_FLOAT; });
-    return has_fraction ? promote(dtype, is_floating(dtype) ? dtype : float32) : dtype;
+    const auto has_scalar = [&](auto tag) {
+      return std::ranges::any_of(terms, [&](const Term& term) { return term.value.tag == tag; });
+    };
+    if (has_scalar(OD_TAG_COMPLEX)) {
+      return promote(dtype, complex64);
+    }
+    return has_scalar(OD_TAG_FLOAT) && !is_floating(dtype) ? promote(dtype, float32) : dtype;
   }
 
   Term evaluate(const Expression& expression, const Schema& op, const Terms& bound) {

@@ -171,8 +171,9 @@ def test_ldexp_scales_complex_numbers_exactly(dtype, exponent):
         assert_same(ops.ldexp(tensor(x), other), expected)
 
 
-def test_ldexp_takes_a_complex_exponent_in_the_wider_dtype():
-    result = ops.ldexp(tensor(np.ones(1)), tensor([1j]))
+@pytest.mark.parametrize("wrap", [complex, tensor])
+def test_ldexp_takes_a_complex_exponent_in_the_wider_dtype(wrap):
+    result = ops.ldexp(tensor(np.ones(1)), wrap(1j))
     np.testing.assert_allclose(result.asnumpy(), 2**1j, rtol=1e-15)
 
 

@@ -131,9 +131,9 @@ class Checker {
   }
 
   od_value plain_data(const od_value& value, int depth) const {
-    expect(
-        is_scalar(value) || value.tag == OD_TAG_STRING || (value.tag == OD_TAG_LIST && depth < 2),
-        value, "a number, a string or a list of those");
+    expect(is_scalar(value) || value.tag == OD_TAG_STRING ||
+               (value.tag == OD_TAG_LIST && depth < 2) || (value.tag == OD_TAG_NONE && depth > 0),
+           value, "a number, a string or a list of those");
     std::ranges::for_each(items_of(value),
                           [&](const od_value& item) { plain_data(item, depth + 1); });
     return depth == 0 ? arena_.copy({&value, 1}).front() : value;

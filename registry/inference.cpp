@@ -51,6 +51,7 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
 constexpr auto kViews = std::to_array<Named<rules::View>>({
     {"broadcast_to", rules::broadcast_to},
     {"diagonal", rules::diagonal},
+    {"sliding_windows", rules::sliding_windows},
     {"expand_dims", rules::expand_dims},
     {"index_axis", rules::index_axis},
     {"reshape", rules::reshape},

@@ -206,7 +206,7 @@ Schema::Schema(const Document& spec, std::string_view family_name, size_t positi
   source.allow_keys({"name",    "summary",  "description",    "args",    "returns", "dtypes",
                      "promote", "kind",     "alias_of",       "formula", "rule",    "writes",
                      "random",  "effect",   "data_dependent", "catalog", "status",  "replacement",
-                     "notices", "examples", "elsewhere"});
+                     "notices", "examples", "elsewhere",      "updates"});
   check_identifier(source.at("name").string(), source.at("name"));
   parse_parameters();
   results = parse_results(*this, source.at("returns"));
@@ -259,6 +259,14 @@ void Schema::parse_definition() {
     writes = Write{position_of(*this, node->is_scalar() ? *node : node->at("argument")),
                    Condition(node->find("when"))};
     writes->when.check_names(*this);
+  }
+  if (const Document* node = source.find("updates")) {
+    node->allow_keys({"arguments", "when", "from"});
+    updates = Update{{}, Condition(node->find("when")), node->at("from").string()};
+    updates->when.check_names(*this);
+    for (const Document& name : node->at("arguments").items()) {
+      updates->parameters.push_back(position_of(*this, name));
+    }
   }
 }
 

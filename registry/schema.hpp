@@ -93,6 +93,13 @@ struct Write {
   Condition when;
 };
 
+/// Arguments that receive the results of another op, which has the same parameters.
+struct Update {
+  std::vector<size_t> parameters;
+  Condition when;
+  std::string from;
+};
+
 /// A schema never moves: its `od_op` points into it.
 class Schema : public od_op {
  public:
@@ -117,6 +124,7 @@ class Schema : public od_op {
   std::string rule;
   std::vector<FormulaChoice> formulas;
   std::optional<Write> writes;
+  std::optional<Update> updates;
   bool random = false;
   bool effect = false;
   bool data_dependent = false;

@@ -66,6 +66,11 @@ std::optional<size_t> written_parameter(const Schema& called, Values args) {
   return std::nullopt;
 }
 
+bool updates_arguments(const Schema& called, Values args) {
+  const Schema& op = *called.meaning;
+  return op.updates && op.updates->when.holds({op, args}) == true;
+}
+
 void check_target(const od_tensor& target, const od_tensor& value) {
   const TensorView into = &target;
   const TensorView from = &value;

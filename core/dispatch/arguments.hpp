@@ -26,6 +26,9 @@ std::span<od_value> check_arguments(const Schema& called, Values args, ValueAren
 /// The parameter that this call writes its first result into, if it writes.
 std::optional<size_t> written_parameter(const Schema& called, Values args);
 
+/// Whether this call also updates arguments, as its spec's `updates` says.
+bool updates_arguments(const Schema& called, Values args);
+
 /// Requires that `value` may be written into `target`, as far as their types are known.
 void check_target(const od_tensor& target, const od_tensor& value);
 

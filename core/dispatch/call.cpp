@@ -52,10 +52,27 @@ void run_steps(const od_context& context, const Schema& op, Values args, Results
   }
 }
 
+void call_unplanned(const od_context& context, const Schema& called, Values args, od_value* results,
+                    Writing writing);
+
+void update_arguments(const od_context& context, const Update& update, Values args) {
+  std::array<od_value, OD_MAX_RESULTS> targets{};
+  for (size_t index = 0; index < update.parameters.size(); ++index) {
+    // One that is missing or no tensor is refused with the other arguments.
+    const size_t position = update.parameters[index];
+    targets[index] = position < args.size() && is_tensor(args[position]) ? args[position] : kNone;
+  }
+  call_unplanned(context, builtin(update.from), args, targets.data(), Writing::direct);
+}
+
 /// A call that has no plan, or none until its integers have been read from tensors.
 [[gnu::noinline]] void call_unplanned(const od_context& context, const Schema& called, Values args,
                                       od_value* results, Writing writing) {
   const Schema& op = *called.meaning;
+  if (writing != Writing::none && updates_arguments(called, args)) {
+    update_arguments(context, *op.updates, args);
+    writing = Writing::none;
+  }
   const Values targets(results, op.result_count);
   const od_context* scope = context.scope != nullptr ? &context : graph_among(args, targets);
   if (scope != nullptr && op.kind != OD_KIND_HOST) {

@@ -10,8 +10,8 @@ namespace opdock::python {
 namespace {
 
 constexpr const char* kDoc =
-    "Tensor(data, dtype=None)\n--\n\n"
-    "A strided array on a device, holding a copy of `data`.\n\n"
+    "Tensor(input_data, dtype=None)\n--\n\n"
+    "A strided array on a device, holding a copy of `input_data`.\n\n"
     "Python floats give float32 and Python ints give int64. Arrays keep their dtype.";
 
 nb::object instance_of(PyTypeObject* type, Tensor tensor) {
@@ -21,7 +21,7 @@ nb::object instance_of(PyTypeObject* type, Tensor tensor) {
 }
 
 PyObject* construct(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
-  static constexpr std::array<const char*, 3> kNames{"data", "dtype", nullptr};
+  static constexpr std::array<const char*, 3> kNames{"input_data", "dtype", nullptr};
   PyObject* data = nullptr;
   PyObject* dtype = Py_None;
   if (PyArg_ParseTupleAndKeywords(arguments, keywords, "O|O:Tensor",

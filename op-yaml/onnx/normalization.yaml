@@ -1,26 +1,6 @@
-- name: onnx_batch_norm
-  summary: Each channel normalised by given statistics, then scaled and shifted.
-  args:
-    input: tensor
-    scale: tensor
-    bias: tensor
-    mean: tensor
-    variance: tensor
-    epsilon: float
-  returns: tensor
-  dtypes: [floats]
-  catalog: false
-  kind: composite
-  examples: [{input: [2, 3], scale: [3], bias: [3], mean: [3], variance: [3], epsilon: 0.001}]
-
-- name: onnx_group_norm
-  summary: Each group of channels of each sample normalised, then each channel scaled and shifted.
-  args:
-    input: tensor
-    scale: tensor
-    bias: tensor
-    epsilon: float
-    groups: {type: int, min: 1, default: null, doc: One for each channel if none is given.}
+- name: onnx_instance_norm
+  summary: A group_norm with one group for each channel.
+  args: {input: tensor, scale: tensor, bias: tensor, epsilon: float}
   returns: tensor
   dtypes: [floats]
   catalog: false

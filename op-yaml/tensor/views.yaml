@@ -119,3 +119,16 @@
   examples: [{input: [2, 3]}]
   elsewhere:
     torch: {name: torch.view_as_real}
+
+- name: sliding_windows
+  summary: A view of the windows along an axis. That axis counts them, and a new last one runs within each.
+  args:
+    input: tensor
+    axis: axis
+    size: {type: int, min: 1}
+    step: {type: int, min: 1, default: 1}
+    dilation: {type: int, min: 1, default: 1}
+  returns: tensor
+  catalog: false
+  kind: view
+  examples: [{input: [2, 5], axis: 1, size: 2}]

@@ -38,6 +38,11 @@ inline Tensor as_vector(const Tensor& tensor, std::string_view name) {
   return vector;
 }
 
+inline void require_exact_rank(const Tensor& tensor, int rank, std::string_view name) {
+  require(tensor.rank() == rank, name, " must have ", rank, rank == 1 ? " axis" : " axes",
+          ", and its shape is ", tensor.view().sizes());
+}
+
 inline void require_shape(const Tensor& tensor, const Dims& sizes, std::string_view name) {
   require(tensor.sizes() == sizes, name, " must have shape ", sizes, ", not ", tensor.sizes());
 }

@@ -3,12 +3,14 @@
 
 #include <string_view>
 
-#include "opdock/tensor.hpp"
+#include "plugins/composite/axes.hpp"
 
 namespace opdock::composites {
 
-inline void require_images(const Tensor& input, std::string_view name) {
-  require(input.rank() == 4, name, " must have 4 axes, and its shape is ", input.view().sizes());
+/// An input with channels and `spatial` more axes, and perhaps a batch before them.
+inline void require_channels(const Tensor& input, int spatial, std::string_view name) {
+  require(input.rank() == spatial + 1 || input.rank() == spatial + 2, name, " must have ",
+          spatial + 1, " or ", spatial + 2, " axes, and its shape is ", input.view().sizes());
 }
 
 struct Padding {

@@ -37,7 +37,7 @@ Rule conv, pool;
 
 // views.cpp
 View reshape, transpose, broadcast_to, expand_dims, squeeze, slice_axis, index_axis, diagonal,
-    view_as_real;
+    sliding_windows, view_as_real;
 
 /// Checks an epilogue or a prologue whose input 0 is of type `primary`, and gives its dtype.
 DType check_fused(std::span<const od_instruction> code, const TensorType& primary, Values inputs);

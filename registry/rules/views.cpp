@@ -203,6 +203,23 @@ Layout diagonal(Values args) {
   return layout;
 }
 
+Layout sliding_windows(Values args) {
+  const args::SlidingWindows windows(args);
+  Layout layout = layout_of(windows.input());
+  require(!layout.sizes.empty(), "a 0-d tensor has no windows");
+  int64_t& count = layout.sizes[windows.axis()];
+  int64_t& stride = layout.strides[windows.axis()];
+  const int64_t reach = product({windows.size() - 1, windows.dilation()});
+  require(count == kUnknown || reach < count, "a window of ", windows.size(), " with dilation ",
+          windows.dilation(), " is longer than the axis, of ", count);
+  count = count == kUnknown ? kUnknown : ((count - reach - 1) / windows.step()) + 1;
+  const int64_t within = reach > 0 ? stride * windows.dilation() : 1;
+  stride *= count > 1 ? windows.step() : 1;
+  layout.sizes.push_back(windows.size());
+  layout.strides.push_back(within);
+  return layout;
+}
+
 Layout view_as_real(Values args) {
   Layout layout = layout_of(args::ViewAsReal(args).input());
   std::ranges::for_each(layout.strides, [](int64_t& stride) { stride *= 2; });

@@ -45,7 +45,10 @@ def widened(call, unsigned="int64"):
 def torch_knows(op, call):
     """Whether the op has a counterpart, and the call leaves its extra parameters alone."""
     counterpart = SPECS[op].get("elsewhere", {}).get("torch")
-    return counterpart and not set(counterpart.get("extra", ())) & set(bind(op, call).arguments)
+    given = set(bind(op, call).arguments)
+    if op == "multinomial_with_replacement":
+        given -= {"seed", "offset"}  # No call can leave these out.
+    return counterpart and not set(counterpart.get("extra", ())) & given
 
 
 def call_torch(function, call):

@@ -1,5 +1,7 @@
 """Every case of the tables, against its oracles."""
 
+import re
+
 import ml_dtypes
 import numpy as np
 import opdock
@@ -15,6 +17,11 @@ from .table import COMPLEX, FLOATS, numpy_dtype
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 
+def updates(op, call):
+    (condition,) = set(re.findall(r"\w+", SPECS[op]["updates"]["when"])) & set(SPECS[op]["args"])
+    return bind(op, call).arguments.get(condition)
+
+
 def run_eagerly(op, call, to_tensor):
     given = convert(call, np.ndarray, to_tensor)
     results = flatten(getattr(ops, op)(*given.args, **given.keywords))
@@ -22,6 +29,8 @@ def run_eagerly(op, call, to_tensor):
     writes = SPECS[op].get("writes")
     if writes and (isinstance(writes, str) or bind(op, call).arguments.get(writes["when"])):
         before[0] = results[0]
+    if "updates" in SPECS[op] and updates(op, call):
+        return results  # test_layers.py checks what is stored.
     assert [array.tobytes() for array in after] == [array.tobytes() for array in before], "operands"
     return results
 

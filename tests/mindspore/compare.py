@@ -30,6 +30,7 @@ RANDOM = {op for op, spec in SPECS.items() if spec.get("random")}
 # For an empty operand, MindSpore gives whatever its memory held, which may be right by chance.
 UNSET_IF_EMPTY = {"matmul", "mm", "mv", "addmm", "addbmm", "inner", "tensor_dot", "batch_dot"}
 UNSET_IF_EMPTY |= {"dot", "vecdot", "norm", "cosine_similarity", "clip_by_global_norm"}
+UNSET_IF_EMPTY |= {"sum", "nansum", "prod", "count_nonzero", "logsumexp", "amax", "amin", "histc"}
 NUMBER = re.compile(r"(?<![\w.])(?:[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)|True|False)")
 
 

@@ -1,6 +1,7 @@
 """An op case: one statement for each side, over the names of operands.py.
 
-Each side also has `ops`; `torch` and `F`; or `np` and `scipy`; and its own `half` and `integer`.
+Each side also has `ops`; `torch`, `F` and `vision`; or `np` and `scipy`; and its own
+`half` and `integer`.
 """
 
 from dataclasses import dataclass

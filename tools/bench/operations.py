@@ -13,6 +13,7 @@ import numpy as np
 import opdock
 import scipy
 import torch
+import torchvision
 from case import Case
 from cases import CASES
 from operands import MAKERS, SIZES, Draw
@@ -20,7 +21,7 @@ from timing import alternate, duration, print_row
 
 LIBRARIES: dict[str, tuple[Any, dict[str, Any]]] = {
     "opdock": (opdock, {"ops": opdock.ops, "opdock": opdock}),
-    "torch": (torch, {"torch": torch, "F": torch.nn.functional}),
+    "torch": (torch, {"torch": torch, "F": torch.nn.functional, "vision": torchvision.ops}),
     "numpy": (np, {"np": np, "scipy": scipy}),
 }
 

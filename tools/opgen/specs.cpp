@@ -74,6 +74,14 @@ void check(const Specs& specs, const Schema& op) {
   } else if (op.source.items_at("examples").empty()) {
     op.source.reject(op.name, " needs an example");
   }
+  if (op.updates) {
+    const Schema& from = find_spec(specs, op.source.at("updates").at("from"));
+    if (!std::ranges::equal(op.args, from.args, {}, &Parameter::name, &Parameter::name) ||
+        from.results.size() != op.updates->parameters.size()) {
+      from.source.reject(from.name, " needs the parameters of ", op.name,
+                         ", and a result for each argument that it updates");
+    }
+  }
   for (const FormulaChoice& formula : op.formulas) {
     check_formula(specs, op, formula.expression);
   }

@@ -121,8 +121,8 @@ Tensor batch_norm(Node& node) {
     refuse("spatial 0");
   }
   node.skip("momentum");
-  return ops::onnx_batch_norm(node.input(0), node.input(1), node.input(2), node.input(3),
-                              node.input(4), epsilon(node));
+  return ops::batch_norm(node.input(0), node.input(3), node.input(4), node.input(1), node.input(2),
+                         /*training=*/false, /*momentum=*/0, epsilon(node));
 }
 
 Tensor layer_norm(Node& node) {
@@ -146,12 +146,12 @@ Tensor rms_norm(Node& node) {
 
 Tensor group_norm(Node& node) {
   check_stash_type(node);
-  return ops::onnx_group_norm(node.input(0), node.input(1), node.input(2), epsilon(node),
-                              node.integer("num_groups"));
+  return ops::group_norm(node.input(0), node.integer("num_groups"), node.input(1), node.input(2),
+                         epsilon(node));
 }
 
 Tensor instance_norm(Node& node) {
-  return ops::onnx_group_norm(node.input(0), node.input(1), node.input(2), epsilon(node));
+  return ops::onnx_instance_norm(node.input(0), node.input(1), node.input(2), epsilon(node));
 }
 
 Tensor local_response_norm(Node& node) {

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import inspect
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -142,23 +141,11 @@ def transpose(self: Tensor, *axes: Any) -> Tensor:
     return ops.swapaxes(self, *axes) if len(axes) == 2 else permute(self, *axes)
 
 
-def flatten(self: Tensor, start_dim: Any = 0, end_dim: int = -1, order: str = "C") -> Tensor:
+def flatten(self: Tensor, start_dim: Any = 0, end_dim: int = -1, order: Any = "C") -> Tensor:
     """The same elements, with some axes as one. The order, "C" or "F", may also come first."""
     if isinstance(start_dim, str):
         start_dim, order = 0, start_dim
-    if order not in ("C", "F"):
-        raise ValueError(f'flatten: order must be "C" or "F", not {order!r}')
-    source = self.T if order == "F" else self
-    if (start_dim, end_dim) == (0, -1):
-        return source.reshape(-1)
-    sizes = source.shape or (1,)
-    if not all(-len(sizes) <= axis < len(sizes) for axis in (start_dim, end_dim)):
-        raise IndexError(f"flatten: shape {sizes} has no axes from {start_dim} to {end_dim}")
-    first, last = start_dim % len(sizes), end_dim % len(sizes)
-    if first > last:
-        raise ValueError(f"flatten: start_dim is axis {first}, after end_dim, axis {last}")
-    shape = _sizes_of(source) or (1,)
-    return source.reshape((*shape[:first], math.prod(shape[first : last + 1]), *shape[last + 1 :]))
+    return ops.flatten(self, order, start_dim=start_dim, end_dim=end_dim)
 
 
 def _sizes_of(tensor: Tensor) -> tuple[Any, ...]:

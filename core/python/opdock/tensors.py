@@ -10,12 +10,12 @@ from opdock._core import Tensor
 _arrays.add_methods()
 
 
-def tensor(data: Any, dtype: Any = None) -> Tensor:
-    """A tensor with a copy of `data`.
+def tensor(input_data: Any, dtype: Any = None) -> Tensor:
+    """A tensor with a copy of `input_data`.
 
     Python floats give float32 and Python ints give int64. Arrays keep their dtype.
     """
-    return Tensor(data, dtype)
+    return Tensor(input_data, dtype)
 
 
 class Parameter(Tensor):
@@ -25,15 +25,20 @@ class Parameter(Tensor):
     requires_grad: bool  # Kept for the framework above, which owns the gradients.
 
     def __new__(
-        cls, data: Any, name: str | None = None, requires_grad: bool = True, *, dtype: Any = None
+        cls,
+        default_input: Any,
+        name: str | None = None,
+        requires_grad: bool = True,
+        *,
+        dtype: Any = None,
     ) -> Parameter:
-        if isinstance(data, Tensor) and data.is_symbolic:
+        if isinstance(default_input, Tensor) and default_input.is_symbolic:
             raise ValueError("a Parameter needs data: compute it outside the graph's scope")
         if not isinstance(name, str | None):
             raise TypeError(f"a Parameter's name is a string, not {name!r}")
         # Outside any scope, in which the copy would only be recorded.
         with _core.Context.current().device("cpu"):
-            parameter = _core.as_parameter(cls, tensor(data, dtype))
+            parameter = _core.as_parameter(cls, tensor(default_input, dtype))
         parameter._name, parameter.requires_grad = name, requires_grad
         return parameter
 

@@ -7,11 +7,6 @@
 
 namespace opdock::composites {
 
-inline void require_exact_rank(const Tensor& tensor, int rank, std::string_view name) {
-  require(tensor.rank() == rank, name, " must have ", rank, rank == 1 ? " axis" : " axes",
-          ", and its shape is ", tensor.view().sizes());
-}
-
 inline void require_square(const Tensor& tensor, std::string_view name) {
   require_rank(tensor, 2, name);
   const int64_t rows = tensor.view().size(-2);

@@ -73,7 +73,7 @@ Tensor onnx_expand(const Tensor& input, const Shape& shape) {
 }
 
 Tensor onnx_depth_to_space(const Tensor& input, int64_t block, bool channels_outermost) {
-  require_images(input, "input");
+  require_exact_rank(input, 4, "input");
   const Dims sizes = input.sizes();
   const int64_t cells = product({block, block});
   require(sizes[1] % cells == 0, sizes[1], " channels do not fill blocks of ", cells);
@@ -88,7 +88,7 @@ Tensor onnx_depth_to_space(const Tensor& input, int64_t block, bool channels_out
 }
 
 Tensor onnx_space_to_depth(const Tensor& input, int64_t block) {
-  require_images(input, "input");
+  require_exact_rank(input, 4, "input");
   const Dims sizes = input.sizes();
   require(sizes[2] % block == 0 && sizes[3] % block == 0, "blocks of ", block,
           " do not tile shape ", sizes);

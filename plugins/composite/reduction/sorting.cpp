@@ -75,7 +75,7 @@ std::tuple<Tensor, Tensor> topk(const Tensor& input, int64_t k, std::optional<in
 Tensor intopk(const Tensor& x1, const Tensor& x2, int64_t k) {
   require(x1.rank() == 2, "x1 must be a matrix, and its shape is ", x1.view().sizes());
   require_shape(x2, {x1.size(0)}, "x2");
-  const Tensor is_in_range = ops::logical_and(x2 >= 0, x2 < x1.size(1));
+  Tensor is_in_range = ops::logical_and(x2 >= 0, x2 < x1.size(1));
   if (x1.size(1) == 0) {
     return is_in_range;
   }

@@ -172,8 +172,15 @@ CASES = [
         [call(WEIGHTS, 1, 0, 2), call(WEIGHTS, -1, 7, 9, True), call(x(0, 3), 1, 0, 2)],
         ORDERED,
         lambda weights, _, __, count, *___: sized(weights, count),
+        "it takes only floats, and no empty batch",
         verify=picks_positive_weights,
         gives=["int64"],
+    ),
+    Case(
+        "multinomial_with_replacement",
+        [call(WEIGHTS, 1, 0, 2), call(WEIGHTS, -1, 7, 9, True)],
+        FLOATS,
+        verify=picks_positive_weights,
     ),
     Case("randperm", [call(100, dtype=SAME), call(0)], REALS, verify=is_permutation),
     Case(

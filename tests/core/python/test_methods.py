@@ -71,7 +71,7 @@ def test_methods_take_what_mindspores_take(line, expected):
     ("line", "error", "message"),
     [
         ("x.sum(axis=0, dim=1)", TypeError, "the same parameter"),
-        ("x.flatten(2)", IndexError, "no axes from 2 to -1"),
+        ("x.flatten(2)", IndexError, "start_dim has axis 2"),
         ("x.flatten(1, 0)", ValueError, "after end_dim"),
         ("x.flatten('K')", ValueError, "order must be"),
     ],

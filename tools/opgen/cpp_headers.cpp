@@ -71,6 +71,11 @@ std::string declare(const std::string& type, const Parameter& parameter) {
   return fmt::format(fmt::runtime(is_small ? "{} {}" : "const {}& {}"), type, cpp_name(parameter));
 }
 
+std::string enumerator(std::string choice) {
+  std::ranges::replace(choice, '-', '_');
+  return choice;
+}
+
 std::string literal(const Parameter& parameter, const od_value& value) {
   std::vector<std::string> items;
   switch (value.tag) {
@@ -81,7 +86,8 @@ std::string literal(const Parameter& parameter, const od_value& value) {
     case OD_TAG_DTYPE:
       return plain_of<DType>(value) == bool_ ? "bool_" : describe(value);
     case OD_TAG_ENUM:
-      return fmt::format("{}::{}", parameter.enum_name, parameter.choices[value.as.integer]);
+      return fmt::format("{}::{}", parameter.enum_name,
+                         enumerator(parameter.choices[value.as.integer]));
     case OD_TAG_LIST:
       std::ranges::transform(items_of(value), std::back_inserter(items),
                              [&](const od_value& item) { return literal(parameter, item); });
@@ -183,7 +189,8 @@ std::string enums(Ops&& ops) {
         definitions[parameter.enum_name] = fmt::format(
             "#ifndef OPDOCK_ENUM_{0}\n#define OPDOCK_ENUM_{0}\n"
             "enum class {0} : uint8_t {{ {1} }};\n#endif\n\n",
-            parameter.enum_name, fmt::join(parameter.choices, ", "));
+            parameter.enum_name,
+            fmt::join(parameter.choices | std::views::transform(enumerator), ", "));
       }
     }
   }

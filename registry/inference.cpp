@@ -27,6 +27,7 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"elementwise", rules::elementwise},
     {"full", rules::full},
     {"gather", rules::gather},
+    {"gather_sum", rules::gather_sum},
     {"iota", rules::iota},
     {"lu_factor", rules::lu_factor},
     {"map", rules::map},

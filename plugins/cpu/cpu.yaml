@@ -53,6 +53,10 @@ kernels:
     priority: 10
     takes: [strided, empty, overlapping]
     limits: [combination == "assign"]
+  - ops: [gather_sum]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
   - ops: [argwhere]
     platforms: [cpu]
     dtypes: [bool, numbers]

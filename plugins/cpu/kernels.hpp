@@ -13,6 +13,7 @@ void add_matmul(Kernels& kernels);
 void add_conv(Kernels& kernels);
 void add_pool(Kernels& kernels);
 void add_gather(Kernels& kernels);
+void add_gather_sum(Kernels& kernels);
 void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);

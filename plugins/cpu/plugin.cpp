@@ -32,6 +32,7 @@ OPDOCK_PLUGIN(kernels) {
   add_conv(kernels);
   add_pool(kernels);
   add_gather(kernels);
+  add_gather_sum(kernels);
   add_iota(kernels);
   add_layer_norm(kernels);
   add_map(kernels);

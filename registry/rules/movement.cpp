@@ -1,9 +1,26 @@
+#include "opdock/args/primitives/resampling.hpp"
 #include "opdock/args/primitives/scatter.hpp"
 #include "opdock/args/tensor/indexing.hpp"
 #include "opdock/args/tensor/joining.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {
+namespace {
+
+Dims gathered_sizes(const Dims& source, const Dims& indices, int64_t axis, int64_t batch) {
+  require(!source.empty(), "the input must have at least one axis");
+  require(batch <= axis && batch <= indices.size(), "batch_dims is ", batch,
+          ", which is above the axis (", axis, ") or the rank of the indices (", indices.size(),
+          ")");
+  require(std::ranges::equal(source.slice(0, batch), indices.slice(0, batch), agree), "the first ",
+          batch, " sizes differ: the input is ", source, " and the indices are ", indices);
+  if (source[axis] == 0 && product(indices) > 0) {
+    fail(OD_OUT_OF_RANGE, "every index is out of range: axis ", axis, " of the input is empty");
+  }
+  return source.slice(0, axis).append(indices.from(batch)).append(source.from(axis + 1));
+}
+
+}  // namespace
 
 void cat(const Schema& /*op*/, Values args, Inference& inference) {
   const args::Cat cat(args);
@@ -35,23 +52,21 @@ void cat(const Schema& /*op*/, Values args, Inference& inference) {
 
 void gather(const Schema& /*op*/, Values args, Inference& inference) {
   const args::Gather gather(args);
-  const Dims source = gather.input_params().sizes();
-  const Dims indices = gather.input_indices().sizes();
-  const int64_t batch = gather.batch_dims();
-  require(!source.empty(), "input_params must have at least one axis");
-  require(batch <= gather.axis() && batch <= indices.size(), "batch_dims is ", batch,
-          ", which is above the axis (", gather.axis(), ") or the rank of input_indices (",
-          indices.size(), ")");
-  require(std::ranges::equal(source.slice(0, batch), indices.slice(0, batch), agree), "the first ",
-          batch, " sizes differ: input_params is ", source, " and input_indices is ", indices);
-  if (source[gather.axis()] == 0 && product(indices) > 0) {
-    fail(OD_OUT_OF_RANGE, "every index is out of range: axis ", gather.axis(),
-         " of input_params is empty");
-  }
-  inference.outputs[0] = {gather.input_params().dtype(),
-                          source.slice(0, gather.axis())
-                              .append(indices.from(batch))
-                              .append(source.from(gather.axis() + 1))};
+  const TensorView input = gather.input_params();
+  inference.outputs[0] = {
+      input.dtype(), gathered_sizes(input.sizes(), gather.input_indices().sizes(), gather.axis(),
+                                    gather.batch_dims())};
+}
+
+void gather_sum(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::GatherSum sum(args);
+  const Dims indices = sum.indices().sizes();
+  require(!indices.empty() && indices[0] != 0,
+          "indices must have at least one tap, and its shape is ", indices);
+  require(std::ranges::equal(indices, sum.weights().sizes(), agree), "weights must have shape ",
+          indices, ", not ", sum.weights().sizes());
+  inference.outputs[0] = {sum.input().dtype(), gathered_sizes(sum.input().sizes(), indices.from(1),
+                                                              sum.axis(), sum.batch_dims())};
 }
 
 void argwhere(const Schema& /*op*/, Values args, Inference& inference) {

@@ -23,7 +23,7 @@ Rule reduce, arg_reduce, stable_sort, scan, search_sorted;
 Rule random_uniform, random_integers, random_draw;
 
 // movement.cpp
-Rule cat, gather, argwhere, scatter_along;
+Rule cat, gather, gather_sum, argwhere, scatter_along;
 
 // products.cpp
 Rule matmul;

@@ -23,6 +23,7 @@ constexpr auto kGenerators = std::to_array<Generator>({
     {"eigenvalues", generate_eigenvalues},
     {"full", generate_full},
     {"gather", generate_gather},
+    {"gather_sum", generate_gather_sum},
     {"lu_factor", generate_lu_factor},
     {"map", generate_map},
     {"matmul", generate_matmul},

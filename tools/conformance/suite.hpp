@@ -74,6 +74,7 @@ void generate_copy(Suite& suite);
 void generate_eigenvalues(Suite& suite);
 void generate_full(Suite& suite);
 void generate_gather(Suite& suite);
+void generate_gather_sum(Suite& suite);
 void generate_lu_factor(Suite& suite);
 void generate_map(Suite& suite);
 void generate_matmul(Suite& suite);

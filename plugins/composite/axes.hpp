@@ -57,9 +57,12 @@ inline Dims spliced(const Dims& sizes, int64_t first, int64_t last, const Dims& 
   return sizes.slice(0, first).append(replacement).append(sizes.from(last));
 }
 
-/// 0, 1, 2... along one of `rank` axes. They are int32 where that leaves room for sums of a few.
+/// For positions below `count`: int32 where that leaves room for sums of a few.
+constexpr DType position_dtype(int64_t count) { return count < (1 << 29) ? int32 : int64; }
+
+/// 0, 1, 2... along one of `rank` axes.
 inline Tensor positions(int64_t count, int64_t axis, int rank) {
-  return ops::reshape(ops::iota(count, count < (1 << 29) ? int32 : int64),
+  return ops::reshape(ops::iota(count, position_dtype(count)),
                       Dims{count}.append(Dims::filled(rank - axis - 1, 1)));
 }
 

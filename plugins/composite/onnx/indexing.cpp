@@ -2,51 +2,31 @@
 
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
+#include "plugins/composite/image/margins.hpp"
 #include "plugins/composite/scatter/points.hpp"
+#include "plugins/composite/tables.hpp"
 
 namespace opdock::composites {
 namespace {
 
 using OptionalList = std::optional<std::vector<int64_t>>;
 
-/// A constant of `count` int64 values, each a function of its position.
-template <class Function>
-Tensor table(int64_t count, Function function) {
-  const auto values = std::views::iota(int64_t{0}, count) | std::views::transform(function);
-  return Tensor::from(values, {count}).as_constant();
-}
-
 /// `axes` without negative ones, or the first `count` axes if there are none.
 Dims named_axes(const Tensor& input, const OptionalList& axes, int64_t count) {
   return distinct_axes(axes ? Dims(*axes) : Dims::range(0, count), input.rank(), "axes");
 }
 
-/// The cell of an axis that a position outside it repeats.
-int64_t source_of(int64_t position, int64_t size, OnnxPadMode mode) {
-  if (mode == OnnxPadMode::edge || size == 1) {
-    return std::clamp<int64_t>(position, 0, size - 1);
+PaddingMode padding_mode(OnnxPadMode mode) {
+  switch (mode) {
+    case OnnxPadMode::edge:
+      return PaddingMode::replicate;
+    case OnnxPadMode::reflect:
+      return PaddingMode::reflect;
+    case OnnxPadMode::wrap:
+      return PaddingMode::circular;
+    default:
+      return PaddingMode::constant;
   }
-  const int64_t period = mode == OnnxPadMode::wrap ? size : 2 * (size - 1);
-  const int64_t phase = ((position % period) + period) % period;
-  return phase < size ? phase : period - phase;
-}
-
-Tensor extend(const Tensor& input, int64_t axis, int64_t before, int64_t after, OnnxPadMode mode,
-              const Tensor& value) {
-  const int64_t size = input.size(axis);
-  require(before <= INT64_MAX - size - after, "the padded axis is too long");
-  if (mode != OnnxPadMode::constant) {
-    require(size > 0, "an empty axis has nothing to repeat");
-    const auto source = [&](int64_t position) { return source_of(position - before, size, mode); };
-    return ops::gather(input, table(before + size + after, source), axis);
-  }
-  const auto border = [&](int64_t width) {
-    Dims sizes = input.sizes();
-    sizes[axis] = width;
-    return value ? ops::broadcast_to(ops::reshape(as(value, input.dtype()), {}), sizes)
-                 : ops::zeros(sizes, input.dtype());
-  };
-  return ops::cat({border(before), input, border(after)}, axis);
 }
 
 }  // namespace
@@ -92,20 +72,8 @@ Tensor onnx_pad(const Tensor& input, const std::vector<int64_t>& pads, OnnxPadMo
           padded.size(), " axes");
   Tensor result = input;
   for (int index = 0; index < padded.size(); ++index) {
-    const int64_t axis = padded[index];
-    const int64_t before = pads[index];
-    const int64_t after = pads[index + padded.size()];
-    if (before < 0 || after < 0) {
-      const int64_t start = std::max<int64_t>(-before, 0);
-      const int64_t stop = input.size(axis) + std::min<int64_t>(after, 0);
-      require(start <= stop, "pads removes more than the ", input.size(axis), " cells of axis ",
-              axis);
-      result = ops::slice_axis(result, axis, start, stop);
-    }
-    if (before > 0 || after > 0) {
-      result = extend(result, axis, std::max<int64_t>(before, 0), std::max<int64_t>(after, 0), mode,
-                      value);
-    }
+    const Margins margins{padded[index], pads[index], pads[index + padded.size()]};
+    result = extended(cropped(result, margins), margins, padding_mode(mode), value);
   }
   return result;
 }

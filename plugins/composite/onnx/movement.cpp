@@ -1,4 +1,5 @@
 #include "composites.hpp"
+#include "plugins/composite/image/pixel_blocks.hpp"
 #include "plugins/composite/windows.hpp"
 
 namespace opdock::composites {
@@ -12,10 +13,6 @@ Dims partial_sizes(const Tensor& input) {
 Dims partial_sizes(const Shape& shape) {
   const od_value list = shape.value();
   return integers_of(list);
-}
-
-Tensor rearrange(const Tensor& input, const Dims& split, const Dims& order, const Dims& joined) {
-  return ops::reshape(ops::transpose(ops::reshape(input, split), order), joined);
 }
 
 }  // namespace
@@ -74,28 +71,12 @@ Tensor onnx_expand(const Tensor& input, const Shape& shape) {
 
 Tensor onnx_depth_to_space(const Tensor& input, int64_t block, bool channels_outermost) {
   require_exact_rank(input, 4, "input");
-  const Dims sizes = input.sizes();
-  const int64_t cells = product({block, block});
-  require(sizes[1] % cells == 0, sizes[1], " channels do not fill blocks of ", cells);
-  const int64_t channels = sizes[1] / cells;
-  const Dims joined{sizes[0], channels, product({sizes[2], block}), product({sizes[3], block})};
-  if (channels_outermost) {
-    return rearrange(input, {sizes[0], channels, block, block, sizes[2], sizes[3]},
-                     {0, 1, 4, 2, 5, 3}, joined);
-  }
-  return rearrange(input, {sizes[0], block, block, channels, sizes[2], sizes[3]},
-                   {0, 3, 4, 1, 5, 2}, joined);
+  return depth_to_space(input, block, channels_outermost);
 }
 
 Tensor onnx_space_to_depth(const Tensor& input, int64_t block) {
   require_exact_rank(input, 4, "input");
-  const Dims sizes = input.sizes();
-  require(sizes[2] % block == 0 && sizes[3] % block == 0, "blocks of ", block,
-          " do not tile shape ", sizes);
-  const int64_t height = sizes[2] / block;
-  const int64_t width = sizes[3] / block;
-  return rearrange(input, {sizes[0], sizes[1], height, block, width, block}, {0, 3, 5, 1, 2, 4},
-                   {sizes[0], product({sizes[1], block, block}), height, width});
+  return space_to_depth(input, block, false);
 }
 
 }  // namespace opdock::composites

@@ -34,24 +34,31 @@ struct Patches {
     return images;
   }
 
-  /// `columns` is [planes, cells of a patch, patches].
+  /// The row or the column of each cell of each patch along one axis, as [cell, patch].
+  Tensor places(int each, int64_t size) const {
+    require(padding[each] < INT32_MAX && size < INT64_MAX / 2, "the padded image is too large");
+    return ops::t(ops::sliding_windows(positions(size + (2 * padding[each]), 0, 1), 0, window[each],
+                                       stride[each], dilation[each]));
+  }
+
+  /// `columns` is [planes, cells of a patch, patches]. They are summed down, and then across.
   Tensor summed(const Tensor& columns, const Dims& sizes) const {
-    require(std::ranges::max(padding) < INT32_MAX && std::ranges::max(sizes) < INT64_MAX / 2,
-            "the padded image is too large");
-    const Dims whole{sizes[0] + (2 * padding[0]), sizes[1] + (2 * padding[1])};
-    const Tensor places = of(ops::reshape(positions(product(whole), 0, 1), whole));
-    const int64_t count = places.size(2) * places.size(3);
-    require(columns.size(2) == count, "an image of ", sizes, " has ", count,
+    const std::array tables{places(0, sizes[0]), places(1, sizes[1])};
+    const Dims counts{tables[0].size(1), tables[1].size(1)};
+    require(columns.size(2) == product(counts), "an image of ", sizes, " has ", product(counts),
             " patches, and the input has ", columns.size(2));
     const int64_t planes = columns.size(0);
-    Tensor sums = ops::scatter_along(
-        virtual_zeros({planes, product(whole)}, columns.dtype()), ops::reshape(places, -1),
-        ops::reshape(columns, {planes, places.count()}), 1, Combination::add);
-    sums = ops::reshape(sums, Dims{planes}.append(whole));
+    const Tensor split = ops::reshape(widen(columns), Dims{planes}.append(window).append(counts));
+    Tensor sums = ops::reshape(ops::transpose(split, {0, 1, 3, 2, 4}),
+                               {planes, tables[0].count(), tables[1].count()});
     for (const int each : {0, 1}) {
-      sums = ops::slice_axis(sums, each + 1, padding[each], padding[each] + sizes[each]);
+      const Dims whole = with_size(sums.sizes(), 1, sizes[each] + (2 * padding[each]));
+      sums = ops::scatter_along(virtual_zeros(whole, sums.dtype()), ops::reshape(tables[each], -1),
+                                sums, 1, Combination::add);
+      sums =
+          ops::swapaxes(ops::slice_axis(sums, 1, padding[each], padding[each] + sizes[each]), 1, 2);
     }
-    return sums;
+    return as(ops::reshape(sums, sums.count()), columns.dtype());
   }
 };
 

@@ -7,6 +7,7 @@ import timeit
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,13 +59,21 @@ def check_results(case: Case, results: dict[str, Any]) -> None:
             raise AssertionError(f"opdock and {side} disagree on {case.opdock}")
 
 
-def measure(case: Case, draw: Draw, rounds: int) -> dict[str, float]:
+def measure(case: Case, draw: Draw, rounds: int, torch_threads: set[int]) -> dict[str, float]:
+    """PyTorch counts with the best of its thread counts."""
     statements = {side: getattr(case, side) for side in LIBRARIES if getattr(case, side)}
     names = {side: names_for(side, statement, draw) for side, statement in statements.items()}
     check_results(case, {side: eval(statements[side], names[side]) for side in statements})
-    return alternate(
-        {side: timeit.Timer(statements[side], globals=names[side]) for side in names}, rounds
-    )
+    timers = {
+        (side, count): timeit.Timer(
+            statements[side], partial(torch.set_num_threads, count), globals=names[side]
+        )
+        for side in names
+        for count in (torch_threads if side == "torch" else {max(torch_threads)})
+    }
+    seconds = alternate(timers, rounds)
+    torch.set_num_threads(max(torch_threads))
+    return {side: min(seconds[key] for key in seconds if key[0] == side) for side in names}
 
 
 def geometric_mean(ratios_by_op: Iterable[list[float]]) -> float:
@@ -80,11 +89,13 @@ def run(options: argparse.Namespace) -> None:
     for size in SIZES:
         draw = Draw(size, options.seed)
         ratios = defaultdict(list)
+        # Below the large size, waking PyTorch's other threads may cost more than they save.
+        torch_threads = {options.threads} if size == "large" else {1, options.threads}
         for case in CASES:
             name = " ".join(filter(None, [size, case.op, case.variant]))
             if not re.search(options.only, name):
                 continue
-            seconds = measure(case, draw, options.rounds)
+            seconds = measure(case, draw, options.rounds, torch_threads)
             ratio = min(seconds[side] for side in seconds if side != "opdock") / seconds["opdock"]
             ratios[case.op].append(ratio)
             print_row(name, *(duration(seconds.get(side)) for side in LIBRARIES), f"{ratio:.2f}x")

@@ -4,6 +4,9 @@ import statistics
 import time
 import timeit
 from collections.abc import Mapping
+from typing import TypeVar
+
+Side = TypeVar("Side")
 
 TURN_SECONDS = 0.02
 
@@ -28,10 +31,10 @@ def calls_per_turn(timer: timeit.Timer) -> int:
     return max(1, round(count * TURN_SECONDS / seconds))
 
 
-def alternate(timers: Mapping[str, timeit.Timer], rounds: int) -> dict[str, float]:
+def alternate(timers: Mapping[Side, timeit.Timer], rounds: int) -> dict[Side, float]:
     """The median seconds of one call of each side, over turns that the sides take in rotation."""
     counts = {side: calls_per_turn(timer) for side, timer in timers.items()}
-    samples: dict[str, list[float]] = {side: [] for side in timers}
+    samples: dict[Side, list[float]] = {side: [] for side in timers}
     for _ in range(rounds):
         for side, timer in timers.items():
             wait_until_idle()

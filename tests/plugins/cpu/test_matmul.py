@@ -77,6 +77,11 @@ def test_integers_wrap_and_lose_no_bits(dtype):
         assert_same(tensor(left) @ LAYOUTS["transposed"](right), left @ right)
 
 
+def test_products_of_bytes_do_not_saturate():
+    left, right = tensor(np.full((3, 4), 255, np.uint8)), tensor(np.full((4, 3), 127, np.int8))
+    assert_same(left.astype("int32") @ right, np.full((3, 3), 129540, np.int32))
+
+
 @pytest.mark.parametrize("dtype", COMPLEX, ids=str)
 def test_complex_numbers(dtype):
     left, right = sample((2, 70, 45), dtype), sample((45, 80), dtype, 1)

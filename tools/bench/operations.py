@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> None:
     print(f"\nOps in float32, beside PyTorch {torch.__version__} and NumPy {np.__version__}")
     print_row("", "opdock", "PyTorch", "NumPy", "speed-up")
     warnings.simplefilter("ignore")
-    means = {}
+    means, failures = {}, []
     for size in SIZES:
         draw = Draw(size, options.seed)
         ratios = defaultdict(list)
@@ -95,7 +95,11 @@ def run(options: argparse.Namespace) -> None:
             name = " ".join(filter(None, [size, case.op, case.variant]))
             if not re.search(options.only, name):
                 continue
-            seconds = measure(case, draw, options.rounds, torch_threads)
+            try:
+                seconds = measure(case, draw, options.rounds, torch_threads)
+            except Exception as error:  # The other cases have taken too long to lose.
+                failures.append(f"{name}: {error}")
+                continue
             ratio = min(seconds[side] for side in seconds if side != "opdock") / seconds["opdock"]
             ratios[case.op].append(ratio)
             print_row(name, *(duration(seconds.get(side)) for side in LIBRARIES), f"{ratio:.2f}x")
@@ -105,3 +109,5 @@ def run(options: argparse.Namespace) -> None:
         print_row(f"geometric mean, {size}", f"{mean:.2f}x")
     if means:
         print_row("geometric mean, all", f"{statistics.geometric_mean(means.values()):.2f}x")
+    if failures:
+        raise SystemExit("\n".join(["These cases failed, and are in no mean:", *failures]))

@@ -5,6 +5,7 @@
 #include "core/dispatch/arguments.hpp"
 #include "core/dispatch/eager.hpp"
 #include "core/graph/lowering.hpp"
+#include "registry/catalog.hpp"
 #include "registry/example.hpp"
 
 namespace opdock::core {
@@ -61,6 +62,9 @@ void explain(const od_context& context, const Schema& called, Values args, const
             "dispatch needs the sizes of each operand");
     operands.push_back(operand);
   });
+  if (updates_arguments(op, canonical)) {
+    explain(context, builtin(op.updates->from), canonical, visit);
+  }
   const Device& device = device_for(context, operands);
   const auto say = [&](const char* plugin, const char* reason) {
     visit({sizeof(od_candidate), 1, 0, op.name, plugin, device.platform().c_str(), reason});

@@ -4,6 +4,7 @@
 #include "core/dispatch/definitions.hpp"
 #include "core/dispatch/eager.hpp"
 #include "core/dispatch/host_ops.hpp"
+#include "core/graph/lowering.hpp"
 #include "registry/catalog.hpp"
 
 namespace opdock::core {
@@ -55,6 +56,17 @@ void run_steps(const od_context& context, const Schema& op, Values args, Results
 void call_unplanned(const od_context& context, const Schema& called, Values args, od_value* results,
                     Writing writing);
 
+/// So that a call which is refused for one of its targets has updated nothing.
+void check_targets(const od_context& context, const Schema& op, Values args, Values targets) {
+  Graph scratch;
+  const Values results = infer_call(Runtime::of(context), op, args, scratch);
+  for (size_t index = 0; index < targets.size(); ++index) {
+    if (is_tensor(targets[index]) && is_tensor(results[index])) {
+      check_target(*targets[index].as.tensor, *results[index].as.tensor);
+    }
+  }
+}
+
 void update_arguments(const od_context& context, const Update& update, Values args) {
   std::array<od_value, OD_MAX_RESULTS> targets{};
   for (size_t index = 0; index < update.parameters.size(); ++index) {
@@ -69,17 +81,20 @@ void update_arguments(const od_context& context, const Update& update, Values ar
 [[gnu::noinline]] void call_unplanned(const od_context& context, const Schema& called, Values args,
                                       od_value* results, Writing writing) {
   const Schema& op = *called.meaning;
-  if (writing != Writing::none && updates_arguments(called, args)) {
-    update_arguments(context, *op.updates, args);
-    writing = Writing::none;
-  }
   const Values targets(results, op.result_count);
   const od_context* scope = context.scope != nullptr ? &context : graph_among(args, targets);
+  const bool has_target = std::ranges::any_of(targets, is_tensor);
+  if (writing == Writing::direct && updates_arguments(called, args)) {
+    if (has_target) {
+      check_targets(context, called, args, targets);
+    }
+    update_arguments(context, *op.updates, args);
+    writing = Writing::staged;
+  }
   if (scope != nullptr && op.kind != OD_KIND_HOST) {
     Scope::of(*scope)->record(called, args, results);
     return;
   }
-  const bool has_target = std::ranges::any_of(targets, is_tensor);
   ValueArena arena;
   if (op.kind == OD_KIND_HOST) {
     require(!has_target, "its result cannot be written into a given tensor");

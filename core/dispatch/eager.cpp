@@ -196,7 +196,7 @@ bool endangers(const od_tensor& target, const od_tensor& input, bool may_be_targ
 [[gnu::noinline]] bool plan_and_run(const EagerCall call, const Signature signature,
                                     const Room room, od_tensor** given_end) {
   if (!is_planned(*call.op.meaning) ||
-      (call.writing != Writing::none && updates_arguments(call.op, call.args))) {
+      (call.writing == Writing::direct && updates_arguments(call.op, call.args))) {
     return false;
   }
   Runtime& runtime = Runtime::of(call.context);

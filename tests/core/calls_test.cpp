@@ -173,6 +173,27 @@ TEST(Writing, ReadsAnOverlappingOperandBeforeChangingIt) {
   EXPECT_THAT(floats(square), ElementsAre(2, 3, 6, 11));
 }
 
+TEST(Writing, WithUpdatesReadsAnOverlappingOperandFirst) {
+  const auto train = [](const Tensor& target, const Tensor& batch) {
+    Op("batch_norm")
+        .into(target, batch, ops::ones(40), ops::ones(40), ops::ones(40), ops::ones(40), true);
+    return floats(target);
+  };
+  const Tensor square = counting({40, 40});
+  const auto expected = train(ops::ones({40, 40}), square);
+  EXPECT_THAT(train(ops::transpose(square, {1, 0}), square),
+              testing::Pointwise(testing::FloatNear(1e-5), expected));
+}
+
+TEST(Writing, UpdatesNothingIfATargetIsRefused) {
+  const Tensor mean = ops::ones(2);
+  EXPECT_ERROR(Op("batch_norm")
+                   .into(ops::ones(5), counting({3, 2}), mean, ops::ones(2), ops::ones(2),
+                         ops::ones(2), true),
+               "the result has shape [3, 2]");
+  EXPECT_THAT(floats(mean), ElementsAre(1, 1));
+}
+
 TEST(Writing, InPlaceAllocatesNothing) {
   const Tensor values = counting({1000}) - 998;
   const uint64_t before = Context::current().counter(OD_COUNT_ALLOCATED_BYTES);

@@ -90,6 +90,24 @@ Tensor convert_array(nb::handle object, DType dtype) {
   return tensor;
 }
 
+/// A copy that stands in for an array, since a write to it would not reach the array.
+Tensor as_read_only(Tensor copy) {
+  const od_tensor& raw = *copy.get();
+  Tensor view = Tensor::wrap(
+      {.struct_size = sizeof(od_buffer),
+       .flags = OD_TENSOR_READ_ONLY,
+       .dtype = raw.dtype,
+       .rank = raw.rank,
+       .sizes = raw.sizes,
+       .strides = raw.strides,
+       .memory = {raw.data, 0},
+       .release = [](void* owner) { api().tensor_release(static_cast<od_tensor*>(owner)); },
+       .user = copy.get()},
+      eager_cpu());
+  std::ignore = copy.release();
+  return view;
+}
+
 nb::object item(const Tensor& tensor) {
   const nb::object array = to_readable(tensor);
   if (tensor.count() != 1) {
@@ -170,7 +188,11 @@ void define_arrays(nb::module_& module) {
     if (Tensor shared = share_array(object)) {
       return wrap(std::move(shared));
     }
-    return is_tensor_object(object) ? nb::borrow(object) : array_function("import_other")(object);
+    if (is_tensor_object(object)) {
+      return nb::borrow(object);
+    }
+    const nb::object other = array_function("import_other")(object);
+    return PyArray_Check(object.ptr()) != 0 ? wrap(as_read_only(tensor_in(other))) : other;
   });
 }
 

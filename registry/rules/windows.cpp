@@ -103,10 +103,14 @@ void pool(const Schema& /*op*/, Values args, Inference& inference) {
   }
   require(pool.mode() == PoolMode::max || !pool.return_indices(), "only a maximum has indices");
 
+  constexpr int64_t kMostCells = int64_t{1} << 40;
+  int64_t cells = 1;
   Dims sizes{input.size(0), input.size(1)};
   for (int axis = 0; axis + 2 < input.rank(); ++axis) {
     const Slide slide = slide_along(pool, axis, pool.window()[axis]);
     sizes.push_back(slide.positions(pool.ceil_mode()));
+    require(slide.window <= kMostCells / cells, "a window has at most ", kMostCells, " cells");
+    cells *= slide.window;
     if (slide.is_known()) {
       require_no_empty_window(slide, sizes.back());
     }

@@ -52,6 +52,41 @@ def test_only_the_named_rows_of_a_table_are_scaled_down():
     assert_allclose(table, [[0.6, 0.8], [6, 8], [0.3, 0.4]], rtol=1e-6)
 
 
+def test_a_row_whose_norm_overflows_is_scaled_down():
+    table = tensor([[2.4e38, 3.2e38]])
+    assert_allclose(ops.embedding(tensor([0]), table, max_norm=1.0), [[0.6, 0.8]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("mean", [np.zeros(4, ">f4"), np.zeros(4, "f4,u1")["f0"]])
+def test_a_store_that_would_reach_only_a_copy_is_refused(mean):
+    with pytest.raises(ValueError, match="read-only"):
+        ops.batch_norm(BATCH, mean, ONES.copy(), ONES, ONES, True)
+    with pytest.raises(ValueError, match="read-only"):
+        ops.assign(mean, ONES)
+    assert ops.add(mean, 1).tolist() == [1] * 4
+
+
+@pytest.mark.parametrize("training", [False, True])
+def test_explain_shows_what_a_call_stores(training):
+    steps = opdock.explain(ops.batch_norm, BATCH, ONES, ONES, ONES, ONES, training)
+    assert ("running_statistics" in [step.op for step in steps]) == training
+
+
+@pytest.mark.parametrize(
+    "layer", [ops.dropout, ops.dropout1d, ops.lrn, lambda x: ops.group_norm(x, 2)]
+)
+def test_an_open_batch_keeps_the_type(layer):
+    graph = opdock.Graph()
+    result = layer(graph.input("x", opdock.float32, (None, 4, 5)))
+    assert (result.dtype, result.shape) == (opdock.float32, (None, 4, 5))
+    graph.output("y", result)
+    assert graph.prepare().run(BATCH)[0].shape == BATCH.shape
+
+
+def test_dropping_nothing_keeps_every_digit():
+    assert ops.dropout(tensor([2**60 + 1]), 0.0).tolist() == [2**60 + 1]
+
+
 @pytest.mark.parametrize("op", [ops.dropout, ops.dropout1d, ops.dropout2d, ops.dropout3d])
 def test_dropout_drops_its_share(op):
     opdock.set_seed(1)
@@ -88,6 +123,13 @@ def test_an_infinite_power_pools_maxima():
         (lambda: ops.fold(BATCH, 9, 2), "has 64 patches, and the input has 5"),
         (lambda: ops.group_norm(BATCH, 3), "4 channels do not make 3 groups"),
         (lambda: ops.embedding(tensor([-1]), BATCH[0]), "input must not be negative"),
+        (lambda: ops.max_pool3d(BATCH[None, None], 2**30, padding=2**29), "at most .* cells"),
+        (lambda: ops.avg_pool2d(ops.ones((1, 16, 2, 2)), 2**30, 2**30, 2**29), "at most .* cells"),
+        (lambda: ops.group_norm(BATCH, 2, eps=-1.0), "eps must not be negative"),
+        (lambda: ops.batch_norm(BATCH, *[ONES] * 4, eps=-1.0), "eps must not be negative"),
+        (lambda: ops.embedding(tensor([0]), tensor([[1.0]]), None, 1.0, np.nan), "norm_type must"),
+        (lambda: ops.dropout(np.int8([100])), "does not fit int8"),
+        (lambda: ops.dropout(tensor([2**60 + 1])), "too large to be exact"),
         (lambda: ops.dropout(BATCH, 1.5), "p must be from 0 to 1"),
         (lambda: ops.flatten(BATCH, start_dim=2, end_dim=1), "comes after end_dim"),
         (lambda: ops.ctc_greedy_decoder(BATCH, tensor([7, 1, 1, 1])), "from 0 to 6"),

@@ -30,17 +30,17 @@ inline Tensor inverse_root_mean_square(const Tensor& input, int64_t first, doubl
 /// Each element over (bias + alpha * the mean square of `size` nearby channels) ^ beta.
 inline Tensor local_response(const Tensor& input, int64_t size, double alpha, double beta,
                              double bias) {
-  if (input.count() == 0) {
+  const Dims sizes = input.view().sizes();
+  if (sizes.contains(0)) {
     return ops::copy(input);
   }
   // The channels become the rows of an image, so that a pooling slides along them.
-  const Tensor image = ops::reshape(
-      ops::square(widen(input)), {input.size(0), 1, input.size(1), product(sizes_from(input, 2))});
+  const Tensor image = ops::reshape(ops::square(widen(input)),
+                                    {sizes[0], 1, input.size(1), product(sizes_from(input, 2))});
   const Tensor means = std::get<0>(ops::pool(image, PoolMode::mean, {size, 1}, 1,
                                              {(size - 1) / 2, 0}, {size / 2, 0}, 1,
                                              /*ceil_mode=*/false, /*count_padding=*/true));
-  return as(input / ops::pow(bias + (alpha * ops::reshape(means, input.sizes())), beta),
-            input.dtype());
+  return as(input / ops::pow(bias + (alpha * ops::reshape(means, sizes)), beta), input.dtype());
 }
 
 }  // namespace opdock::composites

@@ -1,4 +1,6 @@
 // Fully connected layers, and what usually stands beside them.
+#include <cmath>
+
 #include "composites.hpp"
 #include "plugins/composite/layers/channels.hpp"
 
@@ -78,9 +80,11 @@ Tensor renormed_embeddings(const Tensor& input, const Tensor& weight,
                            std::optional<int64_t> padding_idx, std::optional<double> max_norm,
                            double norm_type, bool /*scale_grad_by_freq*/) {
   check_lookup(input, weight, padding_idx);
-  require(max_norm >= 0, "max_norm must not be negative");
+  require(max_norm >= 0, "max_norm must be at least 0");
+  require(!std::isnan(norm_type), "norm_type must not be NaN");
   const Tensor indices = ops::reshape(input, -1);
-  const Tensor rows = widen(ops::gather(weight, indices, 0));
+  // A norm that overflowed would turn its row into zeros.
+  const Tensor rows = as(ops::gather(weight, indices, 0), float64);
   const Tensor norms = ops::norm(rows, norm_type, 1, true);
   const Tensor scaled = rows * ops::where(norms > *max_norm, *max_norm / (norms + 1e-7), 1);
   return ops::scatter_along(weight, indices, as(scaled, weight.dtype()), 0);

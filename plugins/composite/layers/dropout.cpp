@@ -1,5 +1,5 @@
 #include "composites.hpp"
-#include "plugins/composite/conversions.hpp"
+#include "plugins/composite/limits.hpp"
 #include "plugins/composite/random/seeds.hpp"
 #include "plugins/composite/windows.hpp"
 
@@ -12,10 +12,19 @@ Tensor drop(const Tensor& input, double p, bool training, int shared, Seed seed 
   if (!training) {
     return input;
   }
-  const Dims sizes = input.sizes().slice(0, input.rank() - shared).append(Dims::filled(shared, 1));
+  if (p == 0) {
+    return ops::copy(input);
+  }
+  const int first = input.rank() - shared;
+  const Dims sizes = input.view().sizes().slice(0, first).append(Dims::filled(shared, 1));
   const Tensor is_kept = ops::random_uniform(sizes, float32, seed_argument(seed)) >= p;
   const Tensor wide = is_integer(input.dtype()) ? as(input, float64) : widen(input);
-  return as(ops::where(is_kept, wide * (1 / (1 - p)), 0), input.dtype());
+  const Tensor scaled = wide * (p < 1 ? 1 / (1 - p) : 0);
+  if (is_integer(input.dtype())) {
+    require_values_fit(scaled, input.dtype(), "input / (1 - p)");
+    ops::require_all(ops::abs(scaled) < 0x1p53, "input / (1 - p) is too large to be exact");
+  }
+  return as(ops::where(is_kept, scaled, 0), input.dtype());
 }
 
 Tensor drop_channels(const Tensor& input, double p, bool training, int spatial) {

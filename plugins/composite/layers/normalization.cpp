@@ -34,6 +34,7 @@ Tensor layer_norm(const Tensor& input, const Shape& normalized_shape, const Tens
           " of normalized_shape");
   require(!bias || bias.sizes() == sizes, "bias must have the shape ", sizes,
           " of normalized_shape");
+  require(eps >= 0, "eps must not be negative");
 
   const Tensor values = widen(input);
   const Tensor centred = values - ops::mean(values, Dims::range(first, input.rank()), true);
@@ -58,9 +59,10 @@ Tensor group_norm(const Tensor& input, int64_t num_groups, const Tensor& weight,
   require_rank(input, 2, "input");
   require(input.size(1) % num_groups == 0, input.size(1), " channels do not make ", num_groups,
           " groups");
+  const Dims sizes = input.view().sizes();
   const int64_t length = product(sizes_from(input, 1)) / num_groups;
-  const Tensor rows = ops::reshape(widen(input), {input.size(0), num_groups, length});
-  Tensor result = ops::reshape(ops::layer_norm(rows, length, {}, {}, eps), input.sizes());
+  const Tensor rows = ops::reshape(widen(input), {sizes[0], num_groups, length});
+  Tensor result = ops::reshape(ops::layer_norm(rows, length, {}, {}, eps), sizes);
   result = weight ? result * per_channel(weight, input, "weight") : result;
   return as(bias ? result + per_channel(bias, input, "bias") : result, input.dtype());
 }
@@ -69,6 +71,7 @@ Tensor batch_norm(const Tensor& input_x, const Tensor& running_mean, const Tenso
                   const Tensor& weight, const Tensor& bias, bool training, double /*momentum*/,
                   double eps) {
   require_rank(input_x, 1, "input_x");
+  require(eps >= 0, "eps must not be negative");
   Tensor mean = per_channel(running_mean, input_x, "running_mean");
   Tensor variance = per_channel(running_var, input_x, "running_var");
   if (training) {

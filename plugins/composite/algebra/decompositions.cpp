@@ -73,8 +73,10 @@ std::tuple<Tensor, Tensor, Tensor> svd(const Tensor& input, bool full_matrices, 
 }
 
 Tensor pinv(const Tensor& x, const Operand& atol, const Operand& rtol, bool hermitian) {
-  const auto [values, left, right] =
-      ops::svd_factor(widen(hermitian ? from_lower_triangle(x) : x), SingularVectors::reduced);
+  require_rank(x, 2, "x");
+  const Tensor input = widen(hermitian ? from_lower_triangle(x) : x);
+  const Tensor scale = scale_into_range(input, {-2, -1});
+  const auto [values, left, right] = ops::svd_factor(input * scale, SingularVectors::reduced);
   const DType real = values.dtype();
   const double noise = static_cast<double>(std::max(x.size(-2), x.size(-1))) *
                        (real == float64 ? std::numeric_limits<double>::epsilon()
@@ -82,17 +84,19 @@ Tensor pinv(const Tensor& x, const Operand& atol, const Operand& rtol, bool herm
   const Tensor absolute = tolerance_of(atol ? atol : Operand(0), real, "atol");
   const Tensor relative =
       rtol ? tolerance_of(rtol, real, "rtol") : as(ops::logical_not(absolute > 0), real) * noise;
-  const Tensor threshold = ops::maximum(absolute, relative * ops::slice_axis(values, -1, 0, 1));
+  const Tensor threshold = ops::maximum(absolute * ops::squeeze(scale, -1),
+                                        relative * ops::slice_axis(values, -1, 0, 1));
   const Tensor reciprocals = ops::where(values <= threshold, 0, 1 / values);
   const Tensor scaled = adjoint(right) * ops::expand_dims(reciprocals, -2);
-  return narrowed(ops::matmul(scaled, adjoint(left)), x.dtype());
+  return narrowed(ops::matmul(scaled, adjoint(left)) * scale, x.dtype());
 }
 
 Tensor cond(const Tensor& a, const Any& p) {
   const NormOrder order(p, "p");
   require_rank(a, 2, "A");
   require(a.size(-2) > 0 && a.size(-1) > 0, "an empty matrix has no condition number");
-  const Tensor input = widen(a);
+  const Tensor wide = widen(a);
+  const Tensor input = wide * scale_into_range(wide, {-2, -1});
   const DType dtype = magnitude_dtype(a.dtype());
   if (order.kind == NormOrder::Kind::unspecified || order.is(2)) {
     const Tensor values = std::get<0>(ops::svd_factor(input, SingularVectors::omitted));

@@ -34,4 +34,14 @@ inline DType magnitude_dtype(DType dtype) {
   return dtype;
 }
 
+/// For each part of `input` along `axes`, a power of two that leaves a factorisation room on both
+/// sides. It is 1 but near the dtype's limits, and keeps those axes. No half type is taken.
+inline Tensor scale_into_range(const Tensor& input, const Dims& axes) {
+  const Tensor size = ops::reduce(ops::abs(input), ReduceOperation::sum, axes, true);
+  const bool is_double = size.dtype() == float64;
+  const Tensor raising = ops::where(size < (is_double ? 0x1p-900 : 0x1p-80),
+                                    is_double ? 0x1p128 : 0x1p48, ops::ones({}, size.dtype()));
+  return ops::where(size > (is_double ? 0x1p1008 : 0x1p112), 0x1p-16, raising);
+}
+
 }  // namespace opdock::composites

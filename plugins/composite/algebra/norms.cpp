@@ -87,10 +87,16 @@ Tensor vector_norm(const Tensor& input, double power, const Dims& axes) {
   return without_axes(Vectors(input, axes).norm(power), axes);
 }
 
+/// In a dtype in which its norm is finite. The Euclidean one takes care of that itself.
+Tensor with_room_for_norm(const Tensor& input, double power) {
+  const bool has_room = power == 2 || (std::isinf(power) && !is_complex(input.dtype()));
+  return has_room ? input : as(input, is_complex(input.dtype()) ? complex128 : float64);
+}
+
 Tensor total_norm(const std::vector<Tensor>& tensors, double power) {
   std::vector<Tensor> norms(tensors.size());
   std::ranges::transform(tensors, norms.begin(), [&](const Tensor& tensor) {
-    return vector_norm(tensor, power, Dims::range(0, tensor.rank()));
+    return vector_norm(with_room_for_norm(tensor, power), power, Dims::range(0, tensor.rank()));
   });
   return norms.size() == 1 ? norms[0] : vector_norm(ops::stack(norms), power == 0 ? 1 : power, {0});
 }
@@ -98,8 +104,11 @@ Tensor total_norm(const std::vector<Tensor>& tensors, double power) {
 /// Times `limit / norm` where that is below 1.
 Tensor scaled_down(const Tensor& input, const Tensor& norm, double limit) {
   const Tensor wide = widen(input);
-  const Tensor factor = ops::where(norm > limit, limit / norm, 1);
-  return narrowed(wide * as(factor, magnitude_dtype(wide.dtype())), input.dtype());
+  const DType real = magnitude_dtype(wide.dtype());
+  const Tensor factor = ops::where(norm > limit, limit / as(norm, float64), 1);
+  // A factor that is too small for float32 is applied in two steps.
+  const Tensor last = ops::where(factor < 0x1p-126, 0x1p-126, ops::ones({}, float64));
+  return narrowed(wide * as(factor / last, real) * as(last, real), input.dtype());
 }
 
 TensorOrList all_scaled_down(TensorOrList all, const Tensor& norm, double limit) {
@@ -195,7 +204,7 @@ Tensor renorm(const Tensor& input, double p, int64_t axis, double maxnorm) {
   require_rank(input, 2, "input");
   Dims others = Dims::range(0, input.rank());
   others.erase(axis);
-  return scaled_down(input, Vectors(input, others).norm(p), maxnorm);
+  return scaled_down(input, Vectors(with_room_for_norm(input, p), others).norm(p), maxnorm);
 }
 
 TensorOrList clip_by_norm(const TensorOrList& x, double max_norm, double norm_type,

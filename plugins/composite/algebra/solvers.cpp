@@ -25,9 +25,13 @@ Tensor pivots_from_zero(const Tensor& factors, const Tensor& pivots) {
 /// The sign and the logarithm of the magnitude, in float32 or wider.
 std::tuple<Tensor, Tensor> determinant_parts(const Tensor& input) {
   require_square(input, "input");
-  const auto [factors, pivots] = ops::lu_factor(widen(input));
+  // Column by column, which changes no pivot, and spares a small column beside a large one.
+  const Tensor wide = widen(input);
+  const Tensor scales = scale_into_range(wide, {-2});
+  const auto [factors, pivots] = ops::lu_factor(wide * scales);
   const Tensor diagonal = matrix_diagonal(factors);
-  const Tensor logarithm = ops::sum(ops::log(ops::abs(diagonal)), -1);
+  const Tensor logarithm =
+      ops::sum(ops::log(ops::abs(diagonal)) - ops::log(ops::squeeze(scales, -2)), -1);
   const Tensor is_swapped = ops::ne(pivots, ops::iota(input.size(-1)));
   const Tensor signs = ops::sgn(ops::where(is_swapped, -diagonal, diagonal));
   // Adding zero clears the sign of a zero, which would choose the logarithm's other branch.

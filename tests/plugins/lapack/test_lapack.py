@@ -209,3 +209,23 @@ def test_it_starts_no_thread_and_shares_no_openblas():
         assert state() == before
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("is_large", [False, True])
+def test_matrices_near_the_limits_have_finite_results(dtype, is_large):
+    limits = np.finfo(dtype)
+    size = float(limits.max) * 0.75 if is_large else float(limits.tiny) * 3 / 32
+    signs = scipy.linalg.hadamard(16)
+    matrix = (signs * size).astype(dtype)
+    logarithm = 16 * (np.log(size) + np.log(4))
+    np.testing.assert_allclose(run("slogdet", matrix)[1], logarithm, rtol=1e-6)
+    # The large matrix's inverse is subnormal.
+    np.testing.assert_allclose(run("pinv", matrix), signs / 16 / size, rtol=1e-4)
+    assert not run("pinv", matrix, atol=size * 4.5).any()
+    np.testing.assert_allclose([run("cond", matrix), run("cond", matrix, 1)], [1, 16], rtol=1e-5)
+
+
+def test_a_determinant_keeps_a_small_column_beside_a_large_one():
+    logarithm = run("slogdet", np.diag(np.float32([2.0**127, 2.0**-140])))[1]
+    np.testing.assert_allclose(logarithm, -13 * np.log(2), rtol=1e-5)

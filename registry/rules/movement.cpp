@@ -15,7 +15,9 @@ Dims gathered_sizes(const Dims& source, const Dims& indices, int64_t axis, int64
   require(std::ranges::equal(source.slice(0, batch), indices.slice(0, batch), agree), "the first ",
           batch, " sizes differ: the input is ", source, " and the indices are ", indices);
   if (source[axis] == 0 && product(indices) > 0) {
-    fail(OD_OUT_OF_RANGE, "every index is out of range: axis ", axis, " of the input is empty");
+    fail(OD_OUT_OF_RANGE,
+         "every index is out of range: ", batch > 0 ? "the indexed axis" : text("axis ", axis),
+         " of the input is empty");
   }
   return source.slice(0, axis).append(indices.from(batch)).append(source.from(axis + 1));
 }

@@ -22,6 +22,8 @@ NAMES = {"ops": ops, "tensor": tensor, "opdock": opdock}
         ("ops.range(0, 5, 1, 4)", ValueError, "5 elements, and maxlen is 4"),
         ("ops.reverse_sequence(m, tensor([1, 4]), 1)", ValueError, "must be from 0 to 3"),
         ("ops.gather_nd(m, tensor([[0, 3]]))", IndexError, "index 3 is out of range"),
+        ("ops.gather_elements(m, 0, tensor([[5]]))", IndexError, "for an axis of size 2"),
+        ("ops.gather_elements(m[:0], 0, tensor([[0]]))", IndexError, "the indexed axis of"),
         ("ops.gather_elements(m, 1, tensor([[0]] * 3))", ValueError, "larger only along axis 1"),
         (
             "ops.scatter_add(tensor([1]), tensor([0]), tensor([0.5]))",

@@ -17,7 +17,8 @@ enum GatherOperand : uint8_t { kOutput, kInput, kIndices };
 
 /// The slices that indices choose among.
 struct Table {
-  int64_t axis;
+  /// For messages. With batch axes it is not named: a composite may have moved it behind them.
+  std::optional<int64_t> axis;
   int64_t size;
   int64_t step;
   int64_t slice_bytes;
@@ -43,8 +44,8 @@ void resolve(const Table& table, const std::byte* indices, int64_t* offsets, int
     const int64_t index = reinterpret_cast<const Index*>(indices)[done];
     const int64_t position = index + (index < 0 ? size : 0);
     if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(size)) {
-      fail(OD_OUT_OF_RANGE, "index ", int64_t{index}, " is out of range for axis ", table.axis,
-           " of size ", table.size);
+      fail(OD_OUT_OF_RANGE, "index ", int64_t{index}, " is out of range for ",
+           table.axis ? text("axis ", *table.axis) : "an axis", " of size ", table.size);
     }
     offsets[done] = position * step;
   }
@@ -76,7 +77,8 @@ void fetch_slices(const Table& table, const std::byte* input, const int64_t* off
   }
 }
 
-Table table_of(TensorView input, int64_t axis, TensorView output) {
+Table table_of(TensorView input, const args::Gather& gather, TensorView output) {
+  const int64_t axis = gather.axis();
   const int64_t bytes = bytes_of(input.dtype());
   if (input.rank() == 0) {
     return {.axis = 0, .size = 1, .step = 0, .slice_bytes = bytes, .copier = {}};
@@ -84,6 +86,9 @@ Table table_of(TensorView input, int64_t axis, TensorView output) {
   const Dims sizes = input.sizes().from(axis + 1);
   const Dims strides = input.strides().from(axis + 1);
   Table table{axis, input.size(axis), input.stride(axis) * bytes, product(sizes) * bytes, {}};
+  if (gather.batch_dims() > 0) {
+    table.axis.reset();
+  }
   const bool bypass_cache = output.count() * bytes >= kUncachedBytes && table.slice_bytes >= 4096;
   if (bypass_cache || !same_layout(sizes, strides, contiguous_strides(sizes))) {
     table.copier.emplace(sizes, bytes, strides, contiguous_strides(sizes), bypass_cache);
@@ -133,7 +138,7 @@ int64_t tiles_per_task(const Tiling& tiling, const Table& table) {
 class Gather {
  public:
   explicit Gather(Setup& setup)
-      : table_(table_of(setup.input(0), args::Gather(setup.args()).axis(), setup.output(0))),
+      : table_(table_of(setup.input(0), args::Gather(setup.args()), setup.output(0))),
         resolve_(setup.input(1).dtype() == int32 ? resolve<int32_t> : resolve<int64_t>),
         fetch_(find_fetch(table_)),
         tiling_(tile_operands(setup, table_.slice_bytes)),

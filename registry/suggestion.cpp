@@ -34,7 +34,10 @@ std::string suggestion(std::string_view given, std::span<const std::string_view>
   std::string_view best;
   for (const std::string_view name : known) {
     const size_t distance = edit_distance(given, name);
-    if (distance < nearest && distance < name.size()) {
+    // Of two that are as near, one of the same length may have just two letters swapped.
+    const bool wins_tie = distance == nearest && !best.empty() && best.size() != given.size() &&
+                          name.size() == given.size();
+    if ((distance < nearest || wins_tie) && distance < name.size()) {
       nearest = distance;
       best = name;
     }

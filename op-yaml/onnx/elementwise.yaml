@@ -35,14 +35,12 @@
   examples: [{input: [2, 3]}]
 
 - name: onnx_prelu
-  summary: Each element, times a slope where it is negative.
-  args: {input: tensor, slope: operand}
+  summary: Another name for leaky_relu.
+  args: {input: tensor, alpha: {type: operand, default: 0.2}}
   returns: tensor
   catalog: false
-  kind: formula
-  dtypes: [reals]
-  formula: where(input < 0, input * slope, input)
-  examples: [{input: [2, 3], slope: [3]}]
+  kind: alias
+  alias_of: leaky_relu
 
 - name: onnx_hard_sigmoid
   summary: A line, clamped between 0 and 1.
@@ -55,15 +53,12 @@
   examples: [{input: [2, 3], alpha: 0.2, beta: 0.5}]
 
 - name: onnx_elu
-  summary: Each element, or alpha * (exp(x) - 1) where it is negative.
-  args: {input: tensor, alpha: float}
+  summary: Another name for elu.
+  args: {input_x: tensor, alpha: {type: float, default: 1.0}}
   returns: tensor
   catalog: false
-  kind: formula
-  dtypes: [floats]
-  # The product equals exp(x) - 1, which would cancel near zero.
-  formula: where(input < 0, alpha * tanh(0.5 * input) * (exp(input) + 1), input)
-  examples: [{input: [2, 3], alpha: 1}]
+  kind: alias
+  alias_of: elu
 
 - name: onnx_log1p
   summary: log(1 + x) of a finite x, accurate where x is tiny.

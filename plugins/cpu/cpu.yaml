@@ -83,10 +83,24 @@ kernels:
     platforms: [cpu]
     dtypes: [float32, float64]
     priority: 10
+  - ops: [random_classes]
+    platforms: [cpu]
+    dtypes: [int64]
+    priority: 10
   - ops: [random_integers]
     platforms: [cpu]
     dtypes: [uint64]
     priority: 10
+  - ops: [cdist, pdist]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
+    takes: [strided, broadcast, empty]
+  - ops: [ctc_forward]
+    platforms: [cpu]
+    dtypes: [float32, float64]
+    priority: 10
+    takes: [empty]
   - ops: [softmax]
     platforms: [cpu]
     dtypes: [floats]

@@ -8,6 +8,8 @@ namespace opdock::cpu {
 
 void add_argwhere(Kernels& kernels);
 void add_copy(Kernels& kernels);
+void add_ctc(Kernels& kernels);
+void add_distances(Kernels& kernels);
 void add_fill(Kernels& kernels);
 void add_matmul(Kernels& kernels);
 void add_conv(Kernels& kernels);
@@ -18,6 +20,7 @@ void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);
 void add_random(Kernels& kernels);
+void add_random_classes(Kernels& kernels);
 void add_reduce(Kernels& kernels);
 void add_require_all(Kernels& kernels);
 void add_scan(Kernels& kernels);

@@ -27,6 +27,8 @@ OPDOCK_PLUGIN(kernels) {
   limit_instruction_set();
   add_argwhere(kernels);
   add_copy(kernels);
+  add_ctc(kernels);
+  add_distances(kernels);
   add_fill(kernels);
   add_matmul(kernels);
   add_conv(kernels);
@@ -37,6 +39,7 @@ OPDOCK_PLUGIN(kernels) {
   add_layer_norm(kernels);
   add_map(kernels);
   add_random(kernels);
+  add_random_classes(kernels);
   add_reduce(kernels);
   add_require_all(kernels);
   add_scan(kernels);

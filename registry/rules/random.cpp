@@ -1,5 +1,6 @@
 #include "opdock/args/primitives/random.hpp"
 
+#include "opdock/args/primitives/candidates.hpp"
 #include "registry/rules/rules.hpp"
 
 namespace opdock::rules {
@@ -23,6 +24,13 @@ void random_integers(const Schema& /*op*/, Values args, Inference& inference) {
   require(integers.highest().tag <= OD_TAG_UINT && real_of(integers.highest()) >= 0,
           "highest must be an integer that is not negative");
   inference.outputs[0] = {uint64, Dims(integers.shape())};
+}
+
+void random_classes(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::RandomClasses classes(args);
+  require(agree(classes.end().count(), 1), "end must be one value, and its shape is ",
+          classes.end().sizes());
+  inference.outputs = {TensorType{int64, Dims{classes.count()}}, TensorType{int64, Dims()}};
 }
 
 void random_draw(const Schema& op, Values args, Inference& inference) {

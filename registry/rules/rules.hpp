@@ -20,10 +20,13 @@ Rule broadcast_operands;
 Rule reduce, arg_reduce, stable_sort, scan, search_sorted;
 
 // random.cpp
-Rule random_uniform, random_integers, random_draw;
+Rule random_uniform, random_integers, random_draw, random_classes;
 
 // movement.cpp
 Rule cat, gather, gather_sum, argwhere, scatter_along;
+
+// losses.cpp
+Rule cdist, pdist, ctc_forward;
 
 // products.cpp
 Rule matmul;

@@ -31,6 +31,7 @@ RANDOM = {op for op, spec in SPECS.items() if spec.get("random")}
 UNSET_IF_EMPTY = {"matmul", "mm", "mv", "addmm", "addbmm", "inner", "tensor_dot", "batch_dot"}
 UNSET_IF_EMPTY |= {"dot", "vecdot", "norm", "cosine_similarity", "clip_by_global_norm"}
 UNSET_IF_EMPTY |= {"sum", "nansum", "prod", "count_nonzero", "logsumexp", "amax", "amin", "histc"}
+UNSET_IF_EMPTY |= {op for op in SPECS if op.endswith("_loss") or "cross_entropy" in op} | {"kl_div"}
 NUMBER = re.compile(r"(?<![\w.])(?:[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)|True|False)")
 
 

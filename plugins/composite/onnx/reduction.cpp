@@ -56,11 +56,7 @@ Tensor onnx_softmax(const Tensor& input, int64_t axis, bool to_last, bool logari
     return ops::reshape(onnx_softmax(ops::onnx_flatten(input, axis), 1, false, logarithm),
                         input.sizes());
   }
-  if (!logarithm) {
-    return ops::softmax(input, axis);
-  }
-  const Tensor shifted = widen(input) - largest(input, {axis}, true);
-  return as(shifted - ops::log(ops::sum(ops::exp(shifted), axis, true)), input.dtype());
+  return logarithm ? ops::log_softmax(input, axis) : ops::softmax(input, axis);
 }
 
 }  // namespace opdock::composites

@@ -1,4 +1,5 @@
 // Losses of the difference from a target.
+#include <cfloat>
 #include <cmath>
 #include <numbers>
 
@@ -23,10 +24,14 @@ Tensor huber_loss(const Tensor& input, const Tensor& target, Reduction reduction
 }
 
 Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, double beta, Reduction reduction) {
-  require(beta >= 0, "beta must be at least 0, not ", beta);
+  require(beta >= 0 && std::isfinite(beta), "beta must be finite and at least 0, not ", beta);
   const Tensor error = ops::abs(widen(input) - target);
-  return reduced(ops::where(error < beta, error * (error / (2 * beta)), error - (0.5 * beta)),
-                 reduction, input.dtype());
+  // The reciprocal of such a beta may overflow, and the curved part is negligible.
+  if (beta < (input.dtype() == float64 ? DBL_MIN : FLT_MIN)) {
+    return reduced(error, reduction, input.dtype());
+  }
+  const Tensor slope = ops::minimum(error, beta);
+  return reduced(slope * (1 / beta) * (error - (0.5 * slope)), reduction, input.dtype());
 }
 
 Tensor gaussian_nll_loss(const Tensor& x, const Tensor& target, const Tensor& var, bool full,

@@ -26,6 +26,16 @@ OPDOCK_VECTOR_FUNCTION(UnlessNan, V x, V y) { return hn::IfThenElse(hn::IsNaN(x)
 OPDOCK_VECTOR_FUNCTION(LargerNumber, V x, V y) {
   return Maximum()(UnlessNan()(x, y), UnlessNan()(y, x));
 }
+OPDOCK_VECTOR_FUNCTION(Leaky, V x, V bound, V slope) {
+  return hn::IfThenElse(hn::Lt(x, bound), hn::Mul(x, slope), x);
+}
+OPDOCK_VECTOR_FUNCTION(UnlessSmall, V x, V bound, V y) {
+  return hn::IfThenElse(hn::Le(hn::Abs(x), bound), y, x);
+}
+OPDOCK_VECTOR_FUNCTION(UnlessLow, V x, V bound, V y) {
+  return hn::IfThenElse(hn::Le(x, bound), y, x);
+}
+OPDOCK_VECTOR_FUNCTION(AbsoluteDifference, V x, V y) { return hn::Abs(hn::Sub(x, y)); }
 OPDOCK_VECTOR_FUNCTION(Conjugate, V z) { return hn::Xor(z, hn::SignBit(hn::DFromV<V>())); }
 
 // The products are rounded, as they are when each step runs alone.
@@ -131,6 +141,20 @@ std::optional<Shortcut> match_lerp(Term test, Term near, Term far) {
   return std::nullopt;
 }
 
+/// A choice of `chosen` over x, by a test of x.
+std::optional<Shortcut> match_choice(Term test, Term chosen, Term x) {
+  if (test.is(OD_FN_LESS) && test[0] == x && chosen.is(OD_FN_MUL) && chosen[0] == x) {
+    return shortcut(vector_loop<Leaky, float, float, float, float>, x, test[1], chosen[1]);
+  }
+  if (test.is(OD_FN_LESS_EQUAL) && test[0] == x) {
+    return shortcut(vector_loop<UnlessLow, float, float, float, float>, x, test[1], chosen);
+  }
+  if (test.is(OD_FN_LESS_EQUAL) && test[0].is(OD_FN_ABS) && test[0][0] == x) {
+    return shortcut(vector_loop<UnlessSmall, float, float, float, float>, x, test[1], chosen);
+  }
+  return match_lerp(test, chosen, x);
+}
+
 /// Steps on floats that each take less time than their loads and stores.
 std::optional<Shortcut> match_cheap_steps(Term last) {
   if ((last.is(OD_FN_ADD) || last.is(OD_FN_SUB)) && last[1].is(OD_FN_MUL) &&
@@ -150,7 +174,10 @@ std::optional<Shortcut> match_cheap_steps(Term last) {
   if (is_unless_nan(last)) {
     return shortcut(vector_loop<UnlessNan, float, float, float>, last[1], last[2]);
   }
-  return last.is(OD_FN_WHERE) ? match_lerp(last[0], last[1], last[2]) : std::nullopt;
+  if (last.is(OD_FN_ABS) && last[0].is(OD_FN_SUB) && last[0].dtype() == float32) {
+    return shortcut(vector_loop<AbsoluteDifference, float, float, float>, last[0][0], last[0][1]);
+  }
+  return last.is(OD_FN_WHERE) ? match_choice(last[0], last[1], last[2]) : std::nullopt;
 }
 
 std::optional<Shortcut> match_size_test(Term last) {

@@ -57,6 +57,11 @@ kernels:
     platforms: [cpu]
     dtypes: [float32, float64]
     priority: 10
+  - ops: [pad]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    may_decline: true
   - ops: [argwhere]
     platforms: [cpu]
     dtypes: [bool, numbers]

@@ -19,6 +19,7 @@ void add_gather_sum(Kernels& kernels);
 void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
 void add_map(Kernels& kernels);
+void add_pad(Kernels& kernels);
 void add_random(Kernels& kernels);
 void add_random_classes(Kernels& kernels);
 void add_reduce(Kernels& kernels);

@@ -38,6 +38,7 @@ OPDOCK_PLUGIN(kernels) {
   add_iota(kernels);
   add_layer_norm(kernels);
   add_map(kernels);
+  add_pad(kernels);
   add_random(kernels);
   add_random_classes(kernels);
   add_reduce(kernels);

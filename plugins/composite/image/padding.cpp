@@ -1,7 +1,6 @@
 #include "composites.hpp"
 #include "plugins/composite/axes.hpp"
 #include "plugins/composite/conversions.hpp"
-#include "plugins/composite/image/margins.hpp"
 #include "plugins/composite/tables.hpp"
 
 namespace opdock::composites {
@@ -17,8 +16,13 @@ int64_t source_of(int64_t position, int64_t size, PaddingMode mode) {
   return phase < size ? phase : period - phase;
 }
 
-}  // namespace
+struct Margins {
+  int64_t axis;
+  int64_t before;
+  int64_t after;
+};
 
+/// A view without the margins that are negative.
 Tensor cropped(const Tensor& input, const Margins& margins) {
   if (margins.before >= 0 && margins.after >= 0) {
     return input;
@@ -30,6 +34,7 @@ Tensor cropped(const Tensor& input, const Margins& margins) {
   return ops::slice_axis(input, margins.axis, std::max<int64_t>(-margins.before, 0), stop);
 }
 
+/// With the margins that are positive. A null value stands for zero.
 Tensor extended(const Tensor& input, const Margins& margins, PaddingMode mode,
                 const Tensor& value) {
   const int64_t before = std::max<int64_t>(margins.before, 0);
@@ -51,6 +56,8 @@ Tensor extended(const Tensor& input, const Margins& margins, PaddingMode mode,
   };
   return ops::cat({border(-before, before), input, border(size, after)}, margins.axis);
 }
+
+}  // namespace
 
 Tensor pad(const Tensor& input_x, const std::vector<int64_t>& padding, PaddingMode mode,
            const Operand& value) {

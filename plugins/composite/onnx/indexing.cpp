@@ -2,7 +2,6 @@
 
 #include "composites.hpp"
 #include "plugins/composite/conversions.hpp"
-#include "plugins/composite/image/margins.hpp"
 #include "plugins/composite/scatter/points.hpp"
 #include "plugins/composite/tables.hpp"
 
@@ -70,12 +69,20 @@ Tensor onnx_pad(const Tensor& input, const std::vector<int64_t>& pads, OnnxPadMo
   const Dims padded = named_axes(input, axes, input.rank());
   require(std::ssize(pads) == 2 * padded.size(), "pads has ", pads.size(), " entries for ",
           padded.size(), " axes");
-  Tensor result = input;
-  for (int index = 0; index < padded.size(); ++index) {
-    const Margins margins{padded[index], pads[index], pads[index + padded.size()]};
-    result = extended(cropped(result, margins), margins, padding_mode(mode), value);
+  // ONNX removes first, in every mode.
+  std::vector<int64_t> removed(static_cast<size_t>(input.rank()) * 2);
+  std::vector<int64_t> added = removed;
+  for (int index = 0; index < std::ssize(pads); ++index) {
+    const int64_t from_last = input.rank() - 1 - padded[index % padded.size()];
+    (pads[index] < 0 ? removed : added)[(2 * from_last) + (index / padded.size())] = pads[index];
   }
-  return result;
+  const auto is_needed = [](const std::vector<int64_t>& counts) {
+    return std::ranges::any_of(counts, [](int64_t count) { return count != 0; });
+  };
+  const Tensor kept = is_needed(removed) ? ops::pad(input, removed) : input;
+  return is_needed(added) ? ops::pad(kept, added, padding_mode(mode),
+                                     mode == OnnxPadMode::constant ? value : Tensor())
+                          : kept;
 }
 
 Tensor onnx_range(int64_t start, int64_t stop, int64_t step) {

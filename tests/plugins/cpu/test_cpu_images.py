@@ -90,6 +90,26 @@ def test_rotated_boxes_that_are_apart_or_flat_give_exactly_zero(rng):
     assert np.isnan(ops.rotated_iou(tensor(near), tensor(near))[0, 0]).all()
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "complex128"])
+@pytest.mark.parametrize(
+    ("mode", "theirs"),
+    [("constant", "constant"), ("reflect", "reflect"), ("replicate", "edge"), ("circular", "wrap")],
+)
+def test_pad_of_any_axes(rng, dtype, mode, theirs):
+    for shape in [(3, 5, 41, 37), (9, 70, 30, 3), (30_000, 1), (2, 70_000), (5, 1, 2, 3, 2)] * 4:
+        array = rng.integers(0, 200, shape).astype(dtype)
+        widths = rng.integers(0, 5, (len(shape), 2)) * rng.integers(0, 2, (len(shape), 1))
+        options = {"constant_values": 7} if mode == "constant" else {}
+        expected = np.pad(array, widths, theirs, **options)
+        for value in (7, tensor(np.array([7], dtype)), floats(7)) if options else (None,):
+            result = ops.pad(tensor(array), widths[::-1].ravel().tolist(), mode, value)
+            np.testing.assert_array_equal(result.asnumpy(), expected, strict=True)
+
+
+def test_pad_reads_the_value_of_each_call():
+    assert [ops.pad(ops.ones(1), (1, 0), value=each)[0].item() for each in (2.0, 3.0)] == [2, 3]
+
+
 def test_an_unchanged_result_is_a_copy():
     image = ops.ones((1, 1, 2, 2))
     for result in (ops.pad(image, (0, -1)), ops.interpolate(image, 2), ops.pixel_shuffle(image, 1)):

@@ -63,8 +63,11 @@ Tensor inverse(const Tensor& input) {
 
 Tensor matrix_solve(const Tensor& matrix, const Tensor& rhs, bool adjoint) {
   require_square(matrix, "matrix");
-  const auto [factors, pivots] = ops::lu_factor(widen(adjoint ? ops::adjoint(matrix) : matrix));
-  return narrowed(solve_with_lu(factors, pivots, widen(rhs)), rhs.dtype());
+  require_rank(rhs, 2, "the right-hand side");
+  const Tensor wide = widen(adjoint ? ops::adjoint(matrix) : matrix);
+  const Tensor scale = scale_into_range(wide, {-2, -1});
+  const auto [factors, pivots] = ops::lu_factor(wide * scale);
+  return narrowed(solve_with_lu(factors, pivots, widen(rhs) * scale), rhs.dtype());
 }
 
 Tensor lu_solve(const Tensor& b, const Tensor& lu_data, const Tensor& lu_pivots) {

@@ -222,6 +222,8 @@ def test_matrices_near_the_limits_have_finite_results(dtype, is_large):
     np.testing.assert_allclose(run("slogdet", matrix)[1], logarithm, rtol=1e-6)
     # The large matrix's inverse is subnormal.
     np.testing.assert_allclose(run("pinv", matrix), signs / 16 / size, rtol=1e-4)
+    np.testing.assert_allclose(run("inverse", matrix), signs / 16 / size, rtol=1e-4)
+    np.testing.assert_allclose(run("matrix_solve", matrix, matrix), np.eye(16), atol=1e-6)
     assert not run("pinv", matrix, atol=size * 4.5).any()
     np.testing.assert_allclose([run("cond", matrix), run("cond", matrix, 1)], [1, 16], rtol=1e-5)
 

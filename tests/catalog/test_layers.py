@@ -107,6 +107,18 @@ def test_adaptive_windows_match_at_every_pair_of_sizes():
             assert_allclose(ops.adaptive_avg_pool2d(values, count), theirs, rtol=1e-14)
 
 
+def test_one_axis_may_grow_while_another_shrinks():
+    row = np.arange(300_001.0).reshape(1, 1, -1)
+    assert (ops.adaptive_avg_pool2d(row, (300_000, 1)).asnumpy() == 150_000).all()
+    assert (ops.adaptive_max_pool2d(row, (300_000, 1), True)[1].asnumpy() == 300_000).all()
+
+
+def test_a_tap_that_is_moved_infinitely_far_reads_zero():
+    moves = np.float32([[np.inf, np.nan, 0], [-np.inf, 0, 0], [1, 1, 1]]).reshape(1, 3, 1, 3)
+    result = ops.deformable_conv2d(ops.ones((1, 1, 1, 3)), ops.ones((1,) * 4), moves, 1, 1, 0)
+    assert_array_equal(result.reshape(3), [0, np.nan, 1])
+
+
 def test_an_infinite_power_pools_maxima():
     assert ops.lp_pool1d(tensor([[1.0, 3, 2, -5]]), np.inf, 2).tolist() == [[3, 2]]
 

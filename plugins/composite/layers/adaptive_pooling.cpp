@@ -83,14 +83,24 @@ std::optional<std::tuple<Tensor, Tensor>> tiled(const Tensor& input, const Dims&
   return ops::pool(input, mode, window, window, 0, 0, 1, false, false, 0, return_indices);
 }
 
+/// The last axes, of which those that shrink come first, so that nothing outgrows both the input
+/// and the result.
+Dims pooling_order(const Tensor& input, const Dims& sizes) {
+  const int first = input.rank() - sizes.size();
+  Dims axes = Dims::range(first, input.rank());
+  std::ranges::stable_partition(
+      axes, [&](int64_t axis) { return sizes[axis - first] <= input.size(axis); });
+  return axes;
+}
+
 Tensor adaptive_mean(const Tensor& input, const Any& output_size, int spatial) {
   const Dims sizes = pooled_sizes(input, output_size, spatial);
   if (const auto whole = tiled(input, sizes, PoolMode::mean, false)) {
     return std::get<0>(*whole);
   }
   Tensor means = input;
-  for (int back = spatial; back > 0; --back) {
-    const int axis = input.rank() - back;
+  for (const int64_t axis : pooling_order(input, sizes)) {
+    const int64_t back = input.rank() - axis;
     const Spans spans(input.size(axis), sizes[spatial - back]);
     const Tensor cells = widen(take_cells(means, spans.cells, axis));
     means = ops::sum(ops::where(before_axes(spans.is_own, back - 1), cells, 0), axis) /
@@ -103,22 +113,24 @@ Tensor adaptive_mean(const Tensor& input, const Any& output_size, int spatial) {
 std::tuple<Tensor, Tensor> maxima_of_cells(const Tensor& input, const std::vector<Tensor>& tables,
                                            bool return_indices) {
   const int first = input.rank() - std::ssize(tables);
-  Tensor values = input;
-  if (!return_indices) {
-    for (int axis = first; axis < input.rank(); ++axis) {
-      values = ops::amax(take_cells(values, tables[axis - first], axis), axis);
-    }
-    return {values, {}};
-  }
-  // From the last axis on, so that of equal maxima the first in row-major order wins.
   const Dims plane = input.sizes().from(first);
-  Tensor places = ops::broadcast_to(ops::reshape(ops::iota(product(plane)), plane), input.sizes());
-  for (int axis = input.rank() - 1; axis >= first; --axis) {
+  const Dims sizes =
+      tables | std::views::transform([](const Tensor& each) { return each.size(-1); });
+  Tensor values = input;
+  Tensor places;
+  if (return_indices) {
+    places = ops::broadcast_to(ops::reshape(ops::iota(product(plane)), plane), input.sizes());
+  }
+  for (const int64_t axis : pooling_order(input, sizes)) {
     const Tensor cells = take_cells(values, tables[axis - first], axis);
-    const Tensor winners = ops::argmax(cells, axis, true);
     values = ops::amax(cells, axis);
-    places = ops::squeeze(
-        ops::gather_elements(take_cells(places, tables[axis - first], axis), axis, winners), axis);
+    if (places) {
+      // Of equal maxima, the first in row-major order wins.
+      const Tensor wins =
+          ops::logical_or(ops::equal(cells, ops::expand_dims(values, axis)), ops::isnan(cells));
+      places = ops::amin(
+          ops::where(wins, take_cells(places, tables[axis - first], axis), INT64_MAX), axis);
+    }
   }
   return {values, places};
 }
@@ -196,6 +208,9 @@ std::tuple<Tensor, Tensor> fractional_max_pool3d(const Tensor& input,
   if (_random_samples) {
     ops::require_all(ops::logical_and(samples >= 0, samples < 1),
                      "_random_samples must be from 0 to below 1");
+    require(samples.rank() >= 2 &&
+                samples.sizes().from(samples.rank() - 2) == each.from(each.size() - 2),
+            "_random_samples must have shape ", each, ", not ", samples.sizes());
     const bool is_batch_of_one = each.size() == 2 && samples.rank() == 3 && samples.size(0) == 1;
     samples = ops::broadcast_to(is_batch_of_one ? ops::squeeze(samples, 0) : samples, each);
   }

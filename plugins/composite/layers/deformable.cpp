@@ -5,9 +5,11 @@ namespace opdock::composites {
 namespace {
 
 /// `planes` is [batch, groups, channels, height * width], and the coordinates are [batch, groups,
-/// points]. All that lies outside the image is zero.
+/// points]. All that lies outside the image is zero, and a NaN coordinate gives NaN.
 Tensor sample_bilinearly(const Tensor& planes, const Dims& image, const Tensor& row,
                          const Tensor& column) {
+  const Tensor distance = ops::abs(row) + ops::abs(column);
+  const Tensor outside = ops::expand_dims(ops::where(ops::isnan(distance), distance, 0), 2);
   Tensor total;
   for (const int corner : {0, 1, 2, 3}) {
     const Tensor top = ops::floor(row) + (corner / 2);
@@ -17,8 +19,8 @@ Tensor sample_bilinearly(const Tensor& planes, const Dims& image, const Tensor& 
     const Tensor place = ops::where(is_inside, (as(top, int64) * image[1]) + as(left, int64), 0);
     const Tensor share = (1 - ops::abs(row - top)) * (1 - ops::abs(column - left));
     const Tensor term =
-        ops::where(ops::expand_dims(is_inside, 2), ops::gather(planes, place, 3, 2), 0) *
-        ops::expand_dims(share, 2);
+        ops::where(ops::expand_dims(is_inside, 2),
+                   ops::gather(planes, place, 3, 2) * ops::expand_dims(share, 2), outside);
     total = total ? total + term : term;
   }
   return total;

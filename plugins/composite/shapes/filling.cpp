@@ -82,7 +82,7 @@ Scalar scalar_cast(const Scalar& input_x, DType input_y) {
   if (number.tag <= OD_TAG_INT) {
     return number.as.integer;
   }
-  if (!(value >= -0x1p63 && value < 0x1p63)) {
+  if (std::isnan(value) || value < -0x1p63 || value >= 0x1p63) {
     fail(OD_OUT_OF_RANGE, value, " does not fit int64");
   }
   return static_cast<int64_t>(value);

@@ -19,6 +19,7 @@ template <class Stop>
 std::vector<Tensor> parts_of(const Tensor& input, int64_t axis, int64_t count, Stop stop) {
   require_few_parts(count);
   std::vector<Tensor> parts;
+  parts.reserve(count);
   for (int64_t part = 0; part < count; ++part) {
     parts.push_back(ops::slice_axis(input, axis, part == 0 ? 0 : stop(part - 1),
                                     part + 1 < count ? Int(stop(part)) : Int()));

@@ -50,8 +50,10 @@ inline std::optional<double> try_poisson(double rate, const uint32_t* words) {
   if (rate < 10) {
     double count = 0;
     double term = std::exp(-rate);
-    for (double rest = first - term; rest > 0 && term > 0; rest -= term) {
+    double rest = first - term;
+    while (rest > 0 && term > 0) {
       term *= rate / ++count;
+      rest -= term;
     }
     return term > 0 ? std::optional(count) : std::nullopt;
   }

@@ -34,14 +34,6 @@
   formula: where(input < 0, -1, where(0 < input, 1, input))
   examples: [{input: [2, 3]}]
 
-- name: onnx_prelu
-  summary: Another name for leaky_relu.
-  args: {input: tensor, alpha: {type: operand, default: 0.2}}
-  returns: tensor
-  catalog: false
-  kind: alias
-  alias_of: leaky_relu
-
 - name: onnx_hard_sigmoid
   summary: A line, clamped between 0 and 1.
   args: {input: tensor, alpha: float, beta: float}
@@ -51,14 +43,6 @@
   dtypes: [floats]
   formula: minimum(maximum(input * alpha + beta, 0), 1)
   examples: [{input: [2, 3], alpha: 0.2, beta: 0.5}]
-
-- name: onnx_elu
-  summary: Another name for elu.
-  args: {input_x: tensor, alpha: {type: float, default: 1.0}}
-  returns: tensor
-  catalog: false
-  kind: alias
-  alias_of: elu
 
 - name: onnx_log1p
   summary: log(1 + x) of a finite x, accurate where x is tiny.

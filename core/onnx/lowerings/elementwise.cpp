@@ -128,7 +128,7 @@ Tensor celu(Node& node) {
   const Tensor ratio = node.input(0) / alpha;
   // Elu gives e^x - 1 only below zero. Above, that is -(e^-x - 1) e^x.
   const Tensor curve =
-      alpha > 0 ? ops::onnx_elu(ratio, alpha) : ops::onnx_elu(-ratio, -alpha) * ops::exp(ratio);
+      alpha > 0 ? ops::elu(ratio, alpha) : ops::elu(-ratio, -alpha) * ops::exp(ratio);
   return ops::where(node.input(0) < 0, curve, node.input(0));
 }
 
@@ -153,7 +153,7 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Clip", 11, clip},
     {"Div", 1, divide},
     {"Dropout", 7, dropout},
-    {"Elu", 1, [](Node& node) { return ops::onnx_elu(node.input(0), node.real("alpha", 1)); }},
+    {"Elu", 1, [](Node& node) { return ops::elu(node.input(0), node.real("alpha", 1)); }},
     {"Equal", 1, binary<ops::equal>},
     {"Erf", 9, unary<ops::erf>},
     {"Exp", 1, unary<ops::exp>},
@@ -166,29 +166,25 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
        return ops::onnx_hard_sigmoid(node.input(0), node.real("alpha", 0.2F),
                                      node.real("beta", 0.5F));
      }},
-    {"HardSwish", 14,
-     [](Node& node) {
-       return node.input(0) * ops::onnx_hard_sigmoid(node.input(0), 1.0 / 6, 0.5);
-     }},
+    {"HardSwish", 14, unary<ops::hardswish>},
     {"Identity", 1, [](Node& node) { return node.input(0); }},
     {"IsInf", 10, is_infinite},
     {"IsNaN", 9, unary<ops::isnan>},
     {"LeakyRelu", 1,
-     [](Node& node) { return ops::onnx_prelu(node.input(0), node.real("alpha", 0.01F)); }},
+     [](Node& node) { return ops::leaky_relu(node.input(0), node.real("alpha", 0.01F)); }},
     {"Less", 1, binary<ops::less>},
     {"LessOrEqual", 12, binary<ops::less_equal>},
     {"Log", 1, unary<ops::log>},
     {"Max", 1, folded<ops::maximum>},
     {"Mean", 1, average},
     {"Min", 1, folded<ops::minimum>},
-    {"Mish", 18,
-     [](Node& node) { return node.input(0) * ops::tanh(ops::onnx_softplus(node.input(0))); }},
+    {"Mish", 18, unary<ops::mish>},
     {"Mod", 10, remainder},
     {"Mul", 1, binary<ops::mul>},
     {"Neg", 1, unary<ops::neg>},
     {"Not", 1, unary<ops::logical_not>},
     {"Or", 1, binary<ops::logical_or>},
-    {"PRelu", 7, binary<ops::onnx_prelu>},
+    {"PRelu", 7, binary<ops::leaky_relu>},
     {"Pow", 1, power},
     {"Reciprocal", 1, unary<ops::reciprocal>},
     {"Relu", 1, [](Node& node) { return ops::relu(node.input(0)); }},
@@ -196,13 +192,13 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Selu", 6,
      [](Node& node) {
        return node.real("gamma", 1.05070102F) *
-              ops::onnx_elu(node.input(0), node.real("alpha", 1.67326319F));
+              ops::elu(node.input(0), node.real("alpha", 1.67326319F));
      }},
     {"Shrink", 9, shrink},
     {"Sigmoid", 1, unary<ops::sigmoid>},
     {"Sign", 9, unary<ops::onnx_sign>},
     {"Softplus", 1, unary<ops::onnx_softplus>},
-    {"Softsign", 1, [](Node& node) { return node.input(0) / (1 + ops::abs(node.input(0))); }},
+    {"Softsign", 1, unary<ops::softsign>},
     {"Sqrt", 1, unary<ops::sqrt>},
     {"Sub", 1, binary<ops::sub>},
     {"Sum", 1, total},

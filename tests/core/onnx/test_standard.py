@@ -8,7 +8,7 @@ import opdock
 import pytest
 from onnx.backend.test.loader import load_model_tests
 
-FLOORS = {"node": 949, "simple": 7, "pytorch-converted": 67, "pytorch-operator": 27}
+FLOORS = {"node": 958, "simple": 7, "pytorch-converted": 67, "pytorch-operator": 27}
 
 
 def arrays(folder, prefix):

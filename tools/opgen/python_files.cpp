@@ -88,7 +88,8 @@ std::string signature(const Schema& op, bool annotated) {
       const od_value& value = *parameter.default_value;
       // A built-in's signature can hold only plain values, so there a dtype goes by its name.
       const bool by_name = !annotated && value.tag == OD_TAG_DTYPE;
-      part += (annotated ? " = " : "=") + (by_name ? "'" + describe(value) + "'" : literal(parameter, value));
+      part += (annotated ? " = " : "=") +
+              (by_name ? "'" + describe(value) + "'" : literal(parameter, value));
     }
     parts.push_back((parameter.variadic ? "*" : "") + part);
   }

@@ -26,6 +26,7 @@ dependencies:
   - nanobind
   - opencl-headers
   - ocl-icd
+  - mpich
   # ONNX's schema, and the oracles of the tests
   - onnx
   - numpy

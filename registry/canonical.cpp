@@ -108,6 +108,9 @@ class Checker {
   }
 
   od_value operand(const od_value& value) const {
+    if (parameter_.or_text && value.tag == OD_TAG_STRING) {
+      return arena_.string(string_of(value));
+    }
     if (parameter_.takes_scalars() && is_scalar(value)) {
       return value;
     }

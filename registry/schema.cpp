@@ -55,11 +55,12 @@ void parse_details(const Schema& op, const Document& node, Parameter& parameter,
                    ValueArena& arena) {
   node.allow_keys({"type", "default", "doc", "keyword_only", "internal", "promote", "since",
                    "one_of", "name", "choices", "of", "extra", "length", "min", "variadic",
-                   "or_one"});
+                   "or_one", "or_text"});
   parameter.doc = node.string_or("doc", "");
   parameter.keyword_only = node.boolean_or("keyword_only", false);
   parameter.variadic = node.boolean_or("variadic", false);
   parameter.or_one = node.boolean_or("or_one", false);
+  parameter.or_text = node.boolean_or("or_text", false);
   parameter.internal = node.boolean_or("internal", false);
   parameter.promoted = node.boolean_or("promote", true);
   parameter.since = small_integer(node, "since", 1);

@@ -47,7 +47,8 @@ struct Parameter {
   std::optional<od_value> default_value;
   bool keyword_only = false;
   bool variadic = false;
-  bool or_one = false;  // Of `tensors`: one tensor may stand in place of the list.
+  bool or_one = false;   // Of `tensors`: one tensor may stand in place of the list.
+  bool or_text = false;  // Of `operands`: an item may be a string.
   bool internal = false;
   bool promoted = true;
   int since = 1;
@@ -76,6 +77,7 @@ struct Notice {
   od_log_kind kind = OD_WARN_DEPRECATED;
   Condition when;
   std::string text;
+  double tolerance = 0;  // The relative error that a kernel's accuracy warning admits to.
 
   static Notice parse(const Document& node);
   std::string_view kind_name() const;

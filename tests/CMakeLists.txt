@@ -49,3 +49,4 @@ endfunction()
 
 add_subdirectory(plugins/cublas)
 add_subdirectory(plugins/cudnn)
+add_subdirectory(plugins/nccl)

@@ -40,4 +40,5 @@
   effect: true
   catalog: false
   kind: primitive
+  rule: no_result
   examples: [{condition: [2, 3], message: a value is false}]

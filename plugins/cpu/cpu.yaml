@@ -15,6 +15,22 @@ kernels:
     dtypes: [bool]
     priority: 10
     takes: [empty]
+  - ops: [print_]
+    platforms: [cpu]
+    dtypes: [all]
+    priority: 10
+    takes: [strided, empty]
+  - ops: [tensordump]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [empty]
+  - ops: [group_place, group_agree, exchange]
+    platforms: [cpu]
+    dtypes: [bool, numbers]
+    priority: 10
+    takes: [empty]
+    may_decline: true
   - ops: [map]
     platforms: [cpu]
     dtypes: [bool, numbers]

@@ -18,8 +18,10 @@ void add_gather(Kernels& kernels);
 void add_gather_sum(Kernels& kernels);
 void add_iota(Kernels& kernels);
 void add_layer_norm(Kernels& kernels);
+void add_lone_rank(Kernels& kernels);
 void add_map(Kernels& kernels);
 void add_pad(Kernels& kernels);
+void add_print(Kernels& kernels);
 void add_random(Kernels& kernels);
 void add_random_classes(Kernels& kernels);
 void add_reduce(Kernels& kernels);
@@ -30,5 +32,6 @@ void add_search_sorted(Kernels& kernels);
 void add_softmax(Kernels& kernels);
 void add_sorted_part(Kernels& kernels);
 void add_stable_sort(Kernels& kernels);
+void add_tensordump(Kernels& kernels);
 
 }  // namespace opdock::cpu

@@ -37,8 +37,10 @@ OPDOCK_PLUGIN(kernels) {
   add_gather_sum(kernels);
   add_iota(kernels);
   add_layer_norm(kernels);
+  add_lone_rank(kernels);
   add_map(kernels);
   add_pad(kernels);
+  add_print(kernels);
   add_random(kernels);
   add_random_classes(kernels);
   add_reduce(kernels);
@@ -49,4 +51,5 @@ OPDOCK_PLUGIN(kernels) {
   add_softmax(kernels);
   add_sorted_part(kernels);
   add_stable_sort(kernels);
+  add_tensordump(kernels);
 }

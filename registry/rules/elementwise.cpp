@@ -87,10 +87,6 @@ void iota(const Schema& /*op*/, Values args, Inference& inference) {
   inference.outputs[0] = {iota.dtype(), Dims{iota.count()}};
 }
 
-void require_all(const Schema& /*op*/, Values /*args*/, Inference& inference) {
-  inference.outputs[0] = {bool_, Dims{0}};
-}
-
 DType check_fused(std::span<const od_instruction> code, const TensorType& primary, Values inputs) {
   if (code.empty()) {
     require(inputs.empty(), "there are inputs for a formula, and no formula");

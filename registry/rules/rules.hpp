@@ -12,9 +12,12 @@ using Rule = void(const Schema& op, Values args, Inference& inference);
 using View = Layout(Values args);
 
 // elementwise.cpp. Plugins' own ops may name the first two.
-Rule same_as_input, elementwise, map, full, iota, require_all;
+Rule same_as_input, elementwise, map, full, iota;
 /// Sets the first output's shape and layout to those that the operands broadcast to.
 Rule broadcast_operands;
+
+// effects.cpp
+Rule no_result, group_place;
 
 // reduction.cpp
 Rule reduce, arg_reduce, stable_sort, scan, search_sorted;

@@ -1,12 +1,10 @@
 #include "tools/cli/npy.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <bit>
 #include <cstring>
 #include <fstream>
 
+#include "opdock/npy.hpp"
 #include "opdock/ops.hpp"
 #include "tools/cli/sizes.hpp"
 
@@ -15,17 +13,8 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view kMagic = "\x93NUMPY";
-
-/// As in "f4". Empty for a dtype that NumPy lacks.
-std::string type_code(DType dtype) {
-  // In the order of DTypeClass.
-  constexpr std::string_view kKinds = "biufc";
-  if (dtype == bfloat16 || class_of(dtype) == DTypeClass::storage) {
-    return "";
-  }
-  return text(kKinds[static_cast<size_t>(class_of(dtype))], bytes_of(dtype));
-}
+using npy::kMagic;
+using npy::type_code;
 
 struct Header {
   DType dtype = OD_NO_DTYPE;
@@ -117,22 +106,7 @@ Tensor read_npy(const std::filesystem::path& path) {
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
   const Tensor host = tensor.to("cpu");
-  if (host.dtype() == bfloat16 || !host.is_contiguous()) {
-    write_npy(path, host.dtype() == bfloat16 ? ops::cast(host, float32) : ops::copy(host));
-    return;
-  }
-  require(!type_code(host.dtype()).empty(), "an .npy file cannot hold ", host.dtype());
-  std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                   type_code(host.dtype()), fmt::join(host.sizes(), ", "),
-                                   host.rank() == 1 ? "," : "");
-  // The data starts at a multiple of 64, after the magic, the version, the length and a newline.
-  header.append(63 - ((kMagic.size() + 4 + header.size()) % 64), ' ') += '\n';
-  std::ofstream file(path, std::ios::binary);
-  file << kMagic << '\1' << '\0' << static_cast<char>(header.size())
-       << static_cast<char>(header.size() >> 8) << header;
-  file.write(host.view().data<char>(), host.count() * bytes_of(host.dtype()));
-  file.close();
-  require(file.good(), "cannot write ", path.string(), ": ", std::strerror(errno));
+  npy::write(path, (host.is_contiguous() ? host : ops::copy(host)).view());
 }
 
 }  // namespace opdock::cli

@@ -10,7 +10,7 @@ namespace opdock::cli {
 /// Any version, element order and byte order, as a contiguous CPU tensor.
 Tensor read_npy(const std::filesystem::path& path);
 
-/// NumPy has no bfloat16, so that is written as float32.
+/// As `npy::write`, from any layout and device.
 void write_npy(const std::filesystem::path& path, const Tensor& tensor);
 
 }  // namespace opdock::cli

@@ -43,6 +43,9 @@ std::vector<DType> dtypes_of(const KernelEntry& entry, const Schema& op) {
   return dtypes;
 }
 
+/// These write files, print or wait for other processes, so no call that is made here judges them.
+bool acts_outside(const Schema& op) { return std::string_view(op.family).starts_with("system/"); }
+
 }  // namespace
 
 Subject::Subject(const std::string& plugin) {
@@ -73,7 +76,7 @@ std::vector<Declared> Subject::kernels(const Options& options) const {
   const auto add = [&](const KernelEntry& entry, const Schema& op, const std::string& platform) {
     const std::vector<DType> declared = dtypes_of(entry, op);
     for (const DType dtype : declared) {
-      if (is_selected(ops, &op) && is_selected(dtypes, dtype) &&
+      if (!acts_outside(op) && is_selected(ops, &op) && is_selected(dtypes, dtype) &&
           (wanted.empty() || wanted == platform)) {
         found.push_back({&entry, &op, dtype, platform, dtype == declared.front()});
       }
@@ -90,7 +93,8 @@ std::vector<Declared> Subject::kernels(const Options& options) const {
     }
   }
   require(!found.empty(), "plugin ", manifest_.name, " declares no kernel",
-          ops.empty() && dtypes.empty() && wanted.empty() ? "" : " that the options select");
+          ops.empty() && dtypes.empty() && wanted.empty() ? " that can be checked"
+                                                          : " that the options select");
   return found;
 }
 

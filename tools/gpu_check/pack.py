@@ -18,7 +18,7 @@ LIMIT = 50_000_000
 # These must match the machine's driver, and the copies that its PyTorch loads.
 FROM_THE_MACHINE = re.compile(r"lib(cu|nv|OpenCL)")
 # These are large, and have no part in checking a GPU.
-LEFT_OUT = ("lapack.so", "onednn.so")
+LEFT_OUT = ("lapack.so", "mpi.so", "nccl.so", "onednn.so")
 
 LAUNCHER = """#!/bin/sh
 exec "${PYTHON:-python3}" "$(dirname "$0")/python/check.py" "$@"

@@ -40,6 +40,7 @@ constexpr std::array<Spelling, OD_PARAM_ANY + 1> kSpellings{{
     {"Any", "Any", "", true},
 }};
 constexpr Spelling kOneOrMany{"OneOrMany", "TensorOrList", "", true};
+constexpr Spelling kPrintables{"Printables", "Operands", "items_of", false};
 
 // For a caller and for a composite, in the order of ResultType.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kResultTypes{{
@@ -54,6 +55,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kResultTy
 }};
 
 const Spelling& spelling_of(const Parameter& parameter) {
+  if (parameter.or_text) {
+    return kPrintables;
+  }
   return parameter.or_one ? kOneOrMany : kSpellings[parameter.type];
 }
 
@@ -232,7 +236,7 @@ std::string ops_header(const Specs& specs) {
         joined(parameters, caller_parameter), op->name, result_types(*op, Side::caller),
         parameters.empty() ? "" : ", ", joined(parameters, cpp_name));
   }
-  return header({"opdock/call.hpp"}, enums(specs) + within("ops", body));
+  return header({"opdock/call.hpp", "opdock/printables.hpp"}, enums(specs) + within("ops", body));
 }
 
 std::string composites_header(const Specs& specs) {

@@ -35,6 +35,9 @@ constexpr std::array<std::string_view, 8> kResultAnnotations{
     "Tensor", "tuple[Tensor, ...]", "int", "bool", "tuple[Any, ...]", "Any", "Any", "Tensor"};
 
 std::string annotation(const Parameter& parameter) {
+  if (parameter.or_text) {
+    return "object";
+  }
   const std::string type = parameter.type == OD_PARAM_ENUM
                                ? fmt::format("Literal['{}']", fmt::join(parameter.choices, "', '"))
                                : std::string(kAnnotations[parameter.type]);
@@ -43,6 +46,9 @@ std::string annotation(const Parameter& parameter) {
 }
 
 std::string result_annotation(const Schema& op) {
+  if (op.rule == "no_result") {
+    return "None";
+  }
   if (std::ranges::count(op.results, ResultType::optional_tensor, &Result::type) > 0) {
     return "Any";
   }

@@ -1,6 +1,6 @@
 """An operator runtime: tensors, a catalog of ops, graphs and an ONNX backend."""
 
-from opdock import _conventions, _core, _methods, dtype, onnx, ops
+from opdock import _conventions, _core, _methods, communication, dtype, onnx, ops
 from opdock._core import DType, Tensor, from_dlpack
 from opdock.devices import Stream, device, synchronize
 from opdock.dtype import (
@@ -63,6 +63,7 @@ __all__ = [
     "bfloat16",
     "bool",
     "bool_",
+    "communication",
     "complex64",
     "complex128",
     "counters",

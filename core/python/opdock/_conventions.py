@@ -1,7 +1,8 @@
-"""Two of MindSpore's ways of calling that no spec can state."""
+"""MindSpore's ways of calling that no spec can state."""
 
 import operator
 import string
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -45,8 +46,39 @@ def with_nones(lu_unpack: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def printed_parts(value: object) -> list[Tensor | str]:
+    """A list that holds tensors is taken apart, since a graph knows their values only later."""
+    if isinstance(value, Tensor):
+        return [value]
+    items = value if isinstance(value, list | tuple) else ()
+    parts = [part for item in items for part in printed_parts(item)]
+    return parts if any(isinstance(part, Tensor) for part in parts) else [str(value)]
+
+
+def with_any_objects(print_: Callable[..., Tensor]) -> Callable[..., None]:
+    def call(*values: object) -> None:
+        if sys.stdout:
+            sys.stdout.flush()  # What Python has printed so far comes first.
+        print_([part for value in values for part in printed_parts(value)])
+
+    return call
+
+
+def without_result(op: Callable[..., Tensor]) -> Callable[..., None]:
+    def call(*args: Any, **keywords: Any) -> None:
+        op(*args, **keywords)
+
+    return call
+
+
 def adapt_ops() -> None:
-    for name, adapt in [("einsum", with_sublists), ("lu_unpack", with_nones)]:
+    adapters: dict[str, Callable[[Any], Any]] = {
+        "einsum": with_sublists,
+        "lu_unpack": with_nones,
+        "print_": with_any_objects,
+        "tensordump": without_result,
+    }
+    for name, adapt in adapters.items():
         plain = getattr(ops, name)
         doc = f"{name}{plain.__text_signature__}\n--\n\n{plain.__doc__}"
         setattr(ops, name, bind_op(name, doc, adapt(plain)))

@@ -7,9 +7,10 @@ import opdock
 import pytest
 
 BUILD = Path(opdock.__file__).parents[2]
-# The composite plugin has definitions and no kernels.
+# The first has definitions and no kernels, and the others' kernels need several processes.
+UNCHECKED = ("composite", "mpi", "nccl")
 BUNDLED = sorted(
-    set((BUILD / "lib/opdock/plugins").glob("*.so")) - {BUILD / "lib/opdock/plugins/composite.so"}
+    path for path in (BUILD / "lib/opdock/plugins").glob("*.so") if path.stem not in UNCHECKED
 )
 NEED_A_GPU = ("cuda", "cublas", "cudnn")
 

@@ -1,0 +1,13 @@
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  message(STATUS "The mpi plugin is left out: it needs an MPI library")
+  return()
+endif()
+find_package(Threads REQUIRED)
+
+opdock_add_plugin(mpi MANIFEST mpi.yaml SOURCES plugin.cpp world.cpp FOLDER ${OPDOCK_PLUGIN_FOLDER})
+target_include_directories(mpi_plugin PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(mpi_plugin PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
+target_link_libraries(mpi_plugin PRIVATE MPI::MPI_C Threads::Threads)
+opdock_compile_by_folder(mpi_plugin)
+add_dependencies(opdock_product mpi_plugin)

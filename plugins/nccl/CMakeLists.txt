@@ -1,0 +1,17 @@
+if(NOT TARGET opdock_cuda_runtime)
+  return()
+endif()
+find_path(OPDOCK_NCCL_HEADERS nccl.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+find_library(OPDOCK_NCCL nccl HINTS ${CUDAToolkit_LIBRARY_DIR})
+if(NOT OPDOCK_NCCL_HEADERS OR NOT OPDOCK_NCCL)
+  message(STATUS "The nccl plugin is left out: it needs NCCL, 2.7 or later")
+  return()
+endif()
+
+add_library(opdock_nccl INTERFACE)
+target_include_directories(opdock_nccl SYSTEM INTERFACE ${OPDOCK_NCCL_HEADERS})
+target_link_libraries(opdock_nccl INTERFACE opdock_cuda_runtime ${OPDOCK_NCCL})
+
+opdock_add_plugin(nccl MANIFEST nccl.yaml SOURCES plugin.cpp FOLDER ${OPDOCK_PLUGIN_FOLDER})
+target_link_libraries(nccl_plugin PRIVATE opdock_nccl)
+add_dependencies(opdock_product nccl_plugin)

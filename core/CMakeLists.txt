@@ -1,5 +1,6 @@
 add_library(opdock_cpp_headers INTERFACE)
-target_include_directories(opdock_cpp_headers INTERFACE include)
+target_include_directories(opdock_cpp_headers INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(opdock_cpp_headers INTERFACE cxx_std_20)
 target_link_libraries(opdock_cpp_headers INTERFACE opdock_headers)
 
 find_package(dlpack REQUIRED)

@@ -1,6 +1,6 @@
 add_library(opdock_sdk INTERFACE)
 add_library(opdock::sdk ALIAS opdock_sdk)
-target_include_directories(opdock_sdk INTERFACE sdk/include)
+target_include_directories(opdock_sdk INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/sdk/include>)
 target_link_libraries(opdock_sdk INTERFACE opdock_cpp_headers)
 
 add_subdirectory(composite)

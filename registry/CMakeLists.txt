@@ -4,7 +4,8 @@ find_path(OPDOCK_BOOST_HEADERS boost/dll/shared_library.hpp REQUIRED)
 
 # The public headers, with those that opgen writes.
 add_library(opdock_headers INTERFACE)
-target_include_directories(opdock_headers INTERFACE include ${OPDOCK_GENERATED}/include)
+target_include_directories(opdock_headers INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${OPDOCK_GENERATED}/include>)
 add_dependencies(opdock_headers opdock_generate)
 
 # The spec parser. It depends on nothing generated, so opgen can use it.

@@ -146,13 +146,22 @@ uint32_t flags_of(const Parameter& parameter) {
 }  // namespace
 
 Notice Notice::parse(const Document& node) {
-  node.allow_keys({"kind", "when", "text"});
+  node.allow_keys({"kind", "when", "text", "tolerance"});
   const Document& kind = node.at("kind");
   const size_t position = lower_case(kind.string()) == "deprecation"
                               ? kNoticeKinds.size() - 1
                               : kind.choice("kind", kNoticeKinds);
-  return {static_cast<od_log_kind>(OD_WARN_ACCURACY + position), Condition(node.find("when")),
-          node.at("text").string()};
+  Notice notice{static_cast<od_log_kind>(OD_WARN_ACCURACY + position), Condition(node.find("when")),
+                node.at("text").string()};
+  if (const Document* tolerance = node.find("tolerance")) {
+    notice.tolerance = real_of(parse_number(tolerance->string()).value_or(to_value(0)));
+    if (notice.kind != OD_WARN_ACCURACY || !(notice.tolerance > 0 && notice.tolerance < 1)) {
+      tolerance->reject("a tolerance is between 0 and 1, and is for a warning of accuracy");
+    }
+    // So that whoever reads the warning learns it too.
+    notice.text += opdock::text(" The tolerance is ", tolerance->scalar, ".");
+  }
+  return notice;
 }
 
 std::string_view Notice::kind_name() const { return kNoticeKinds[kind - OD_WARN_ACCURACY]; }

@@ -28,6 +28,7 @@ add_test_plugin(unwilling unwilling.c)
 add_test_plugin(unlinked unlinked.c)
 add_test_plugin(mistyped plain.c)
 add_test_plugin(faulty faulty.cpp)
+add_test_plugin(hasty hasty.c)
 
 find_package(dlpack REQUIRED)
 add_subdirectory(plugins/cuda)

@@ -24,7 +24,8 @@ add_library(opdock_onnx SHARED
   importer.cpp mapped_file.cpp node.cpp weights.cpp ${lowerings} ${reader}/onnx-ml.upb_minitable.c)
 opdock_compile_by_folder(opdock_onnx)
 add_dependencies(opdock_onnx opdock_onnx_reader)
-target_include_directories(opdock_onnx PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(opdock_onnx
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(opdock_onnx SYSTEM PRIVATE ${reader})
 target_link_libraries(opdock_onnx PUBLIC opdock PRIVATE protobuf::libupb)
 target_link_options(opdock_onnx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

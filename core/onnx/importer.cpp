@@ -167,7 +167,8 @@ class Importer {
   void add_node(const onnx_NodeProto* proto) {
     const std::string_view op = view(onnx_NodeProto_op_type(proto));
     const std::string_view domain = view(onnx_NodeProto_domain(proto));
-    const Lowering* lowering = is_standard(domain) ? find_lowering(op, opset_) : nullptr;
+    const Lowering* lowering =
+        is_standard(domain) ? find_lowering(op, opset_) : custom_lowering(scope_, op);
     if (lowering == nullptr) {
       refusals_.insert(is_standard(domain) ? std::string(op) : text(domain, ".", op));
       return;

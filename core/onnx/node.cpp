@@ -14,7 +14,8 @@ std::string_view attribute_name(const onnx_AttributeProto* attribute) {
 
 Node::Node(const onnx_NodeProto* proto, int64_t opset, std::vector<Tensor> inputs,
            std::vector<bool> wanted, Weights& weights)
-    : opset_(opset),
+    : op_type_(view(onnx_NodeProto_op_type(proto))),
+      opset_(opset),
       inputs_(std::move(inputs)),
       wanted_(std::move(wanted)),
       outputs_(wanted_.size()),
@@ -43,6 +44,10 @@ const std::vector<Tensor>& Node::inputs() {
 
 bool Node::has(std::string_view name) const {
   return std::ranges::count(attributes_, name, attribute_name) > 0;
+}
+
+int Node::type_of(std::string_view name) const {
+  return onnx_AttributeProto_type(*std::ranges::find(attributes_, name, attribute_name));
 }
 
 void Node::skip(std::string_view name) {

@@ -29,6 +29,7 @@ class Node {
   Node(const onnx_NodeProto* proto, int64_t opset, std::vector<Tensor> inputs,
        std::vector<bool> wanted, Weights& weights);
 
+  std::string_view op_type() const { return op_type_; }
   int64_t opset() const { return opset_; }
 
   const Tensor& input(size_t index);
@@ -46,6 +47,8 @@ class Node {
   std::span<const float> reals(std::string_view name);
   Tensor tensor(std::string_view name);
   bool has(std::string_view name) const;
+  /// ONNX's code for the type of an attribute that it has.
+  int type_of(std::string_view name) const;
   /// For an attribute that cannot change the outputs that the lowering gives.
   void skip(std::string_view name);
 
@@ -61,6 +64,7 @@ class Node {
 
   const onnx_AttributeProto* take(std::string_view name, int type);
 
+  std::string_view op_type_;
   int64_t opset_;
   std::vector<Tensor> inputs_;
   size_t inputs_read_ = 0;

@@ -4,6 +4,7 @@
 
 #include "opdock/status.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/plugin_new.hpp"
 #include "tools/cli/table.hpp"
 
 namespace opdock::cli {
@@ -54,6 +55,13 @@ void add_explain(CLI::App& app, ExplainOptions& options) {
   command.callback([&] { explain_op(options); });
 }
 
+void add_plugin_new(CLI::App& group, PluginNewOptions& options) {
+  CLI::App& command = *group.add_subcommand("new", "Write a project with one working kernel");
+  command.add_option("folder", options.folder, "Where to write it")->required();
+  command.add_option("--name", options.name, "The plugin's name, by default the folder's");
+  command.callback([&] { new_plugin(options); });
+}
+
 /// Its status 1 is a verdict on the plugin, so an error that prevents one is 2.
 void add_plugin_check(CLI::App& app, conformance::Options& options, int& status) {
   CLI::App& group = *app.add_subcommand("plugin", "Work on one plugin")->require_subcommand(1);
@@ -73,6 +81,10 @@ void add_plugin_check(CLI::App& app, conformance::Options& options, int& status)
       ->check(CLI::PositiveNumber);
   command.add_option("--jobs", options.jobs, "Worker processes, or 0 to work in this one")
       ->check(CLI::Range(0, 1024));
+  command.add_option("--timeout", options.timeout, "The seconds after which a case counts as hung")
+      ->check(CLI::Range(1, 1'000'000))
+      ->capture_default_str();
+  command.add_flag("--time", options.time, "Time each kernel beside the one that it would replace");
   command.add_flag("--quick", options.quick, "A thin sample of the cases");
   command.add_flag("--no-compare", options.no_compare, "Run the cases and judge no values");
   command.callback([&] {
@@ -98,6 +110,8 @@ int execute(int count, char** arguments) {
   add_ops(app, ops);
   add_explain(app, explain);
   add_plugin_check(app, check, status);
+  PluginNewOptions fresh;
+  add_plugin_new(*app.get_subcommand("plugin"), fresh);
   app.add_subcommand("plugins", "List the plugins, and why any is skipped")->callback(list_plugins);
   try {
     app.parse(count, arguments);

@@ -11,12 +11,15 @@ namespace {
 
 using conformance::Declared;
 using conformance::Tally;
+using conformance::Timing;
 
 int processor_count() {
   cpu_set_t processors;
   require(sched_getaffinity(0, sizeof(processors), &processors) == 0, "cannot count processors");
   return CPU_COUNT(&processors);
 }
+
+std::string microseconds(double seconds) { return fmt::format("{:10.2f}", seconds * 1e6); }
 
 class Summary {
  public:
@@ -35,6 +38,7 @@ class Summary {
       counts->failed += tally.failed;
     }
     add_failures(kernel, tally);
+    std::ranges::for_each(tally.timings, [&](const Timing& timing) { add_timing(timing); });
     const Declared* next = index + 1 < kernels_.size() ? &kernels_[index + 1] : nullptr;
     if (next == nullptr || next->op != kernel.op || next->platform != kernel.platform) {
       fmt::print(kRow, printable(kernel.op->name), kernel.platform, row_.kernels, row_.passed,
@@ -47,6 +51,10 @@ class Summary {
   }
 
   bool finish(const std::string& plugin, bool has_compared) const {
+    if (timings_) {
+      fmt::print("\n");
+      timings_->print();
+    }
     fmt::print("\n{}: {} kernels, {} cases {}, {} went elsewhere, {} failed\n", plugin,
                total_.kernels, total_.passed, has_compared ? "passed" : "ran unjudged",
                total_.elsewhere, total_.failed);
@@ -73,7 +81,22 @@ class Summary {
     }
   }
 
+  void add_timing(const Timing& timing) {
+    if (timing.call.view().empty()) {
+      return;
+    }
+    if (!timings_) {
+      timings_.emplace(Table::Row{" time (us)", "other (us)", "speed-up", "other", "call"});
+    }
+    const bool has_other = !timing.other_plugin.view().empty();
+    timings_->add({microseconds(timing.seconds),
+                   has_other ? microseconds(timing.other_seconds) : "",
+                   has_other ? fmt::format("{:7.2f}x", timing.other_seconds / timing.seconds) : "",
+                   std::string(timing.other_plugin.view()), std::string(timing.call.view())});
+  }
+
   std::span<const Declared> kernels_;
+  std::optional<Table> timings_;
   Counts row_;
   Counts total_;
   std::string failures_;
@@ -90,8 +113,10 @@ bool check_plugin(const conformance::Options& options) {
   const auto work = [&](size_t index, Tally& tally) {
     (checker ? *checker : checker.emplace(subject, options)).check(kernels[index], tally);
   };
+  // Several workers would disturb each other's times.
+  const int workers = options.time ? 1 : processor_count();
   // One case runs in this process, where a debugger finds it.
-  const int jobs = options.jobs.value_or(options.only_case ? 0 : processor_count());
+  const int jobs = options.jobs.value_or(options.only_case ? 0 : workers);
   conformance::run_in_workers(kernels.size(), jobs, work,
                               [&](size_t index, const Tally& tally) { summary.add(index, tally); });
   return summary.finish(subject.manifest().name, !options.no_compare);

@@ -2,6 +2,9 @@
 #
 # Adds the target NAME_plugin, which builds NAME.so with its manifest embedded.
 function(opdock_add_plugin name)
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "A plugin's manifest is compiled as C: add C to the project's languages")
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST;FOLDER" "SOURCES")
   cmake_path(ABSOLUTE_PATH arg_MANIFEST)
   set(note ${CMAKE_CURRENT_BINARY_DIR}/${name}_manifest.c)

@@ -88,6 +88,7 @@ struct Tolerance {
   Kind kind = Kind::identical;
   double factor = 0;
   int half_roundings = 0;  // Of intermediate results, in a half type.
+  double declared = 0;     // By a manifest's warning: a share of the result's size, or of 1.
 };
 
 struct Case {

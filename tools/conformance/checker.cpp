@@ -2,6 +2,7 @@
 
 #include <map>
 #include <random>
+#include <set>
 
 #include "registry/catalog.hpp"
 #include "tools/cli/visiting.hpp"
@@ -17,6 +18,10 @@ uint64_t seed_for(uint64_t seed, const Declared& declared, size_t number) {
   const std::string key = text(seed, declared.op->name, declared.dtype, number);
   std::seed_seq sequence(key.begin(), key.end());
   return std::mt19937_64(sequence)();
+}
+
+void append_message(void* all, od_log_kind /*kind*/, const char* message) {
+  *static_cast<std::string*>(all) += message;
 }
 
 void add_failure(Tally& tally, const std::string& reason) {
@@ -36,7 +41,7 @@ Checker::Checker(const Subject& subject, const Options& options)
                .fallback = OD_FALLBACK_SILENT,
                .plugin_paths = {subject.path()},
                .preferred_plugins = {subject.manifest().name},
-               .logger = {nullptr, [](void*, od_log_kind, const char*) {}}}) {
+               .logger = {&warnings_, append_message}}) {
   // Alone in a runtime, it is the only library that is opened to learn whether it can be.
   const Runtime alone(
       {.thread_count = 1, .only_given_paths = true, .plugin_paths = {subject.path()}});
@@ -44,17 +49,20 @@ Checker::Checker(const Subject& subject, const Options& options)
     require(plugin.state == OD_PLUGIN_OPEN, "plugin ", plugin.name, " is skipped: ", plugin.reason);
   };
   cli::visit<od_plugin_info>(require_open, api().visit_plugins, alone.context().get(), /*open=*/1);
+  if (options.time) {
+    timer_.emplace(subject);
+  }
 }
 
 void Checker::check(const Declared& declared, Tally& tally) const {
-  restart_watchdog();
+  restart_watchdog(options_.timeout);
   const Using in_use(trusted_.context());
   const Context device =
       tested_.context().device(options_.device.empty() ? declared.platform : options_.device);
   require(bytes_of(declared.dtype) > 0, "no cases can be made in ", declared.dtype);
   const Reference reference = reference_for(declared, device, tally);
   const Bench bench{declared, subject_.manifest().name, device,
-                    options_.no_compare ? nullptr : &reference};
+                    options_.no_compare ? nullptr : &reference, warnings_};
   const Suite suite(declared, tested_.context());
   const std::string command = command_for(declared, device);
   require(options_.only_case.value_or(0) <= suite.cases().size(), declared.op->name, " in ",
@@ -63,6 +71,7 @@ void Checker::check(const Declared& declared, Tally& tally) const {
   // Why the kernel, under the name "", and each of its base functions has not run. Null if it has.
   std::map<std::string_view, std::optional<std::string>> unproven{
       {"", suite.cases().empty() ? "no case could be made: " + suite.first_objection() : ""}};
+  std::vector<size_t> passed;
   for (size_t number = 1; number <= suite.cases().size(); ++number) {
     const Case& call = suite.cases()[number - 1];
     const uint64_t seed = seed_for(options_.seed, declared, number);
@@ -70,7 +79,7 @@ void Checker::check(const Declared& declared, Tally& tally) const {
                            : !unproven[""] && !is_sampled(declared, call, seed)) {
       continue;
     }
-    restart_watchdog();
+    restart_watchdog(options_.timeout);
     tally.running.clear();
     tally.running.append(text("  ", call.describe(), "\n  ", command, " --case ", number, "\n"));
     const Outcome outcome = try_case(bench, call, seed);
@@ -88,6 +97,9 @@ void Checker::check(const Declared& declared, Tally& tally) const {
     } else {
       ++(has_run ? tally.passed : tally.elsewhere);
     }
+    if (outcome.kind == Outcome::Kind::passed) {
+      passed.push_back(number);
+    }
   }
 
   tally.running.clear();
@@ -99,6 +111,27 @@ void Checker::check(const Declared& declared, Tally& tally) const {
       add_failure(tally, text(name.empty() ? "it" : name, " is declared and never ran",
                               reason->empty() ? "" : ": ", *reason));
     }
+  }
+  if (timer_ && tally.failed == 0 && (declared.is_first_dtype || !options_.dtypes.empty())) {
+    time(declared, suite, passed, tally);
+  }
+}
+
+void Checker::time(const Declared& declared, const Suite& suite, std::span<const size_t> passed,
+                   Tally& tally) const {
+  const auto case_of = [&](size_t number) -> const Case& { return suite.cases()[number - 1]; };
+  std::vector<size_t> numbers;
+  std::ranges::copy_if(passed, std::back_inserter(numbers), is_worth_timing, case_of);
+  if (numbers.empty()) {
+    return;
+  }
+  const size_t largest =
+      std::ranges::max(numbers, {}, [&](size_t number) { return case_of(number).element_count(); });
+  Timing* timing = tally.timings.data();
+  for (const size_t number : std::set{numbers.front(), largest}) {
+    restart_watchdog(options_.timeout);
+    timer_->time(case_of(number), seed_for(options_.seed, declared, number),
+                 options_.device.empty() ? declared.platform : options_.device, *timing++);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "opdock/runtime.hpp"
 #include "tools/conformance/subject.hpp"
+#include "tools/conformance/timing.hpp"
 #include "tools/conformance/trial.hpp"
 #include "tools/conformance/workers.hpp"
 
@@ -17,13 +18,17 @@ class Checker {
 
  private:
   Reference reference_for(const Declared& declared, Context device, Tally& tally) const;
+  void time(const Declared& declared, const Suite& suite, std::span<const size_t> passed,
+            Tally& tally) const;
   bool is_sampled(const Declared& declared, const Case& call, uint64_t seed) const;
   std::string command_for(const Declared& declared, Context device) const;
 
   const Subject& subject_;
   const Options& options_;
+  std::string warnings_;  // All that the tested runtime has given.
   Runtime trusted_;
   Runtime tested_;
+  std::optional<Timer> timer_;
 };
 
 }  // namespace opdock::conformance

@@ -74,6 +74,11 @@ class Judge {
 
  private:
   double slack(int64_t index) const {
+    const double size = std::abs((magnitude_ != nullptr ? *magnitude_ : expected_).number(index));
+    return std::max(usual_slack(index), tolerance_.declared * std::max({size, largest_, 1.0}));
+  }
+
+  double usual_slack(int64_t index) const {
     if (tolerance_.kind <= Kind::equal) {
       return 0;
     }

@@ -16,6 +16,8 @@ struct Options {
   std::optional<size_t> only_case;
   uint64_t seed = 0;
   std::optional<int> jobs;
+  int timeout = 300;
+  bool time = false;
   bool quick = false;
   bool no_compare = false;
 };

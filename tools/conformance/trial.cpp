@@ -196,9 +196,26 @@ class Trial {
       return text("it raised an error: ", raised->what());
     }
     // What an op with an effect gives depends on the calls before it.
-    return op_.effect ? ""
-                      : find_difference(call_, data_, std::get<0>(answer), std::get<0>(expected),
-                                        reference);
+    if (op_.effect) {
+      return {};
+    }
+    Case judged = call_;
+    judged.tolerance.declared = declared_tolerance();
+    return find_difference(judged, data_, std::get<0>(answer), std::get<0>(expected), reference);
+  }
+
+  /// Only the core knows the device's variant, so a warning counts once the core has given it.
+  double declared_tolerance() const {
+    double tolerance = 0;
+    for (const Notice& warning : bench_.declared.entry->warnings) {
+      const std::string message =
+          text(op_.name, " from plugin ", bench_.plugin, ": ", warning.text);
+      if (warning.when.holds({op_, args_, bench_.declared.dtype}) != false &&
+          bench_.warnings.find(message) != std::string::npos) {
+        tolerance = std::max(tolerance, warning.tolerance);
+      }
+    }
+    return tolerance;
   }
 
   const Bench& bench_;

@@ -21,8 +21,9 @@ struct Outcome {
 struct Bench {
   const Declared& declared;
   std::string_view plugin;
-  Context device;              // In a runtime that prefers the plugin.
-  const Reference* reference;  // Null to judge no values.
+  Context device;               // In a runtime that prefers the plugin.
+  const Reference* reference;   // Null to judge no values.
+  const std::string& warnings;  // All that the device's runtime has given.
 };
 
 Outcome try_case(const Bench& bench, const Case& call, uint64_t seed);

@@ -15,8 +15,6 @@
 namespace opdock::conformance {
 namespace {
 
-constexpr unsigned kSecondsForACase = 300;
-
 struct Task {
   std::atomic<pid_t> worker;
   std::atomic<bool> is_done;
@@ -75,7 +73,7 @@ std::string describe_end(int status) {
   if (!WIFSIGNALED(status)) {
     return text("it ended the process with status ", WEXITSTATUS(status));
   }
-  return WTERMSIG(status) == SIGALRM ? text("it did not finish in ", kSecondsForACase, " seconds")
+  return WTERMSIG(status) == SIGALRM ? "it hung, or needs a longer --timeout"
                                      : text("it crashed: ", strsignal(WTERMSIG(status)));
 }
 
@@ -114,6 +112,6 @@ void run_in_workers(size_t count, int jobs, const Work& work,
   }
 }
 
-void restart_watchdog() { alarm(kSecondsForACase); }
+void restart_watchdog(int seconds) { alarm(seconds); }
 
 }  // namespace opdock::conformance

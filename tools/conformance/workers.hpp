@@ -23,6 +23,14 @@ class SharedText {
   size_t size_;
 };
 
+/// The seconds of one call.
+struct Timing {
+  SharedText call;
+  double seconds;
+  SharedText other_plugin;  // Empty if nothing else runs the call.
+  double other_seconds;
+};
+
 /// What became of one declared kernel.
 struct Tally {
   int passed;
@@ -30,8 +38,9 @@ struct Tally {
   int failed;
   bool is_its_own_reference;
   SharedText failures;
-  SharedText running;  // The case under way, in case the worker dies.
-  SharedText error;    // Why nothing could be checked.
+  SharedText running;             // The case under way, in case the worker dies.
+  SharedText error;               // Why nothing could be checked.
+  std::array<Timing, 2> timings;  // Its first case and its largest. One without a call is unused.
 };
 
 /// Runs `work` for each index below `count`, in `jobs` processes, and gives the tallies to `report`
@@ -39,7 +48,7 @@ struct Tally {
 void run_in_workers(size_t count, int jobs, const std::function<void(size_t, Tally&)>& work,
                     const std::function<void(size_t, const Tally&)>& report);
 
-/// Called before each case: a worker that stays longer than a limit on one is ended.
-void restart_watchdog();
+/// Called before each case: a worker that stays longer on one is ended.
+void restart_watchdog(int seconds);
 
 }  // namespace opdock::conformance

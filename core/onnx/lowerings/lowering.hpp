@@ -19,6 +19,8 @@ std::span<const Lowering> elementwise_lowerings();
 std::span<const Lowering> layer_lowerings();
 std::span<const Lowering> movement_lowerings();
 std::span<const Lowering> reduction_lowerings();
+/// For a node outside the standard domain. Null unless a plugin declares an op of that name.
+const Lowering* custom_lowering(Context context, std::string_view op);
 
 /// A list that was an attribute until `opset`, and is an input from then on. None if it is absent.
 inline Ints moved_list(Node& node, std::string_view attribute, int64_t opset, size_t input) {

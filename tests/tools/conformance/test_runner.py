@@ -124,3 +124,42 @@ def test_a_check_that_cannot_be_made_is_an_error_and_no_verdict(check, arguments
     done = check(*arguments, status=2)
     assert message in done.stderr
     assert done.stdout == ""
+
+
+def test_a_kernel_that_hangs_fails_alone(check):
+    report = check(VENDORS / "hasty.so", "--timeout", 3, "--jobs", 1, status=1).stdout
+    assert re.search(r"FAILED neg in float32: it hung.*\n  neg\(.*\n  opdock plugin check", report)
+    assert re.search(r"^square +cpu +1 +[1-9]\d+ +\d+ +0$", report, re.MULTILINE), report
+
+
+@pytest.mark.parametrize(
+    ("declared", "status", "finding"),
+    [
+        (b"text: It rounds down., tolerance: 1e-3", 0, "0 failed"),
+        (b"text: It rounds down., tolerance: 1e-4", 1, "are wrong"),
+        (b"text: It rounds down.", 1, "are wrong"),
+        (b"text: A, when: not eager,tolerance: .1", 1, "are wrong"),
+        (b"text: It rounds down., tolerance: 1", 2, "a tolerance is between 0 and 1"),
+    ],
+)
+def test_a_warning_loosens_the_check_as_far_as_it_says(check, tmp_path, declared, status, finding):
+    own = b"text: It rounds down., tolerance: 1e-3"
+    plugin = tmp_path / "edited.so"
+    plugin.write_bytes((VENDORS / "hasty.so").read_bytes().replace(own, declared.ljust(len(own))))
+    done = check(plugin, "--op", "square", status=status)
+    assert finding in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("plugin", "op", "other"),
+    [("vendor", "relu", "cpu"), ("acme", "add", "cpu"), ("vendor", "vendor_twice", None)],
+)
+def test_a_kernel_is_timed_beside_the_one_that_it_replaces(check, plugin, op, other):
+    report = check(VENDORS / f"{plugin}.so", "--op", op, "--time", status=0).stdout
+    rows = [line.partition(f"{op}(")[0].split() for line in report.splitlines() if f"{op}(" in line]
+    assert len(rows) == 2
+    for own, *rest in rows:
+        assert float(own) > 0
+        assert rest[2:] == ([other] if other else [])
+        if other:
+            assert float(rest[1][:-1]) == pytest.approx(float(rest[0]) / float(own), 0.3, 0.01)

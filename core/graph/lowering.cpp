@@ -101,13 +101,19 @@ void Lowering::promote_operands(const Schema& op, std::span<od_value> args) {
 }
 
 Values Lowering::lower_composite(const Schema& op, Values args) {
-  // The trace checks the arguments and gives the results' types, whichever then runs.
-  const size_t nodes_before = graph_.nodes.size();
-  const Values traced = expand(op, args);
-  if (options_.knowledge == Knowledge::partial || !target_.best_priority(op, args, traced)) {
-    return traced;
+  if (options_.knowledge == Knowledge::partial || target_.runtime.table().kernels(op).empty()) {
+    return expand(op, args);
   }
+  // This trace checks the arguments and gives the results' types. It folds nothing, since its
+  // constants may be far larger than anything that a kernel needs.
+  const size_t nodes_before = graph_.nodes.size();
+  Lowering unfolded(target_, graph_, {});
+  unfolded.depth_ = depth_;
+  const Values traced = unfolded.expand(op, args);
   graph_.nodes.resize(nodes_before);
+  if (!target_.best_priority(op, args, traced)) {
+    return expand(op, args);
+  }
   graph_.nodes.push_back({&op, args, placeholders_like(traced), origins});
   return graph_.nodes.back().results;
 }

@@ -39,6 +39,7 @@ constexpr auto kRules = std::to_array<Named<rules::Rule>>({
     {"pdist", rules::pdist},
     {"pool", rules::pool},
     {"qr_factor", rules::qr_factor},
+    {"random_bits", rules::random_bits},
     {"random_classes", rules::random_classes},
     {"random_draw", rules::random_draw},
     {"random_integers", rules::random_integers},

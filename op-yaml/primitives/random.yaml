@@ -40,3 +40,17 @@
   catalog: false
   kind: primitive
   examples: [{parameters: [2, 3], distribution: gamma, seed: 1}]
+
+- name: random_bits
+  summary: uint8 bytes of random bits, and the int64 seed and offset that give them again.
+  description: Counted from the lowest, bit i is 1 if float32 element i of `random_uniform` is below the chance.
+  args:
+    shape: {type: shape, min: 0}
+    chance: float
+    seed: *seed
+    offset: {type: int, default: 0, doc: "With a seed, the position of the first counter."}
+  returns: {bits: tensor, seed: tensor, offset: tensor}
+  random: true
+  catalog: false
+  kind: primitive
+  examples: [{shape: [2, 3], chance: 0.5, seed: 1}]

@@ -108,6 +108,10 @@ kernels:
     platforms: [cpu]
     dtypes: [int64]
     priority: 10
+  - ops: [random_bits]
+    platforms: [cpu]
+    dtypes: [uint8]
+    priority: 10
   - ops: [random_integers]
     platforms: [cpu]
     dtypes: [uint64]
@@ -134,6 +138,11 @@ kernels:
     limits:
       - is_none(weight) or dtype(weight) == dtype(input)
       - is_none(bias) or dtype(bias) == dtype(input)
+  - ops: [attention]
+    platforms: [cpu]
+    dtypes: [floats]
+    priority: 10
+    takes: [strided, broadcast, empty]
   - ops: [conv]
     platforms: [cpu]
     dtypes: [float32, float64]

@@ -7,6 +7,7 @@
 namespace opdock::cpu {
 
 void add_argwhere(Kernels& kernels);
+void add_attention(Kernels& kernels);
 void add_copy(Kernels& kernels);
 void add_ctc(Kernels& kernels);
 void add_distances(Kernels& kernels);

@@ -26,6 +26,7 @@ OPDOCK_PLUGIN(kernels) {
   using namespace opdock::cpu;
   limit_instruction_set();
   add_argwhere(kernels);
+  add_attention(kernels);
   add_copy(kernels);
   add_ctc(kernels);
   add_distances(kernels);

@@ -26,5 +26,9 @@ kernels:
     ops: [attention]
     dtypes: [float16, bfloat16]
     takes: [strided]
-    # The kernels take a row's maximum before they scale it.
-    limits: [is_none(bias), not is_causal, scale > 0]
+    limits:
+      # The kernels take a row's maximum before they scale it.
+      - scale > 0
+      - dtype(key) == dtype(query) and dtype(value) == dtype(query)
+      - is_none(bias) and is_none(mask) and is_none(bounds)
+      - is_none(pages) and is_none(kept_bits) and not return_statistics

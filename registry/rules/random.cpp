@@ -26,6 +26,15 @@ void random_integers(const Schema& /*op*/, Values args, Inference& inference) {
   inference.outputs[0] = {uint64, Dims(integers.shape())};
 }
 
+void random_bits(const Schema& /*op*/, Values args, Inference& inference) {
+  const args::RandomBits bits(args);
+  require(bits.chance() >= 0 && bits.chance() <= 1, "chance must be from 0 to 1, not ",
+          bits.chance());
+  require(bits.seed() || bits.offset() == 0, "an offset needs a seed");
+  inference.outputs = {TensorType{uint8, Dims(bits.shape())}, TensorType{int64, Dims()},
+                       TensorType{int64, Dims()}};
+}
+
 void random_classes(const Schema& /*op*/, Values args, Inference& inference) {
   const args::RandomClasses classes(args);
   require(agree(classes.end().count(), 1), "end must be one value, and its shape is ",

@@ -23,7 +23,7 @@ Rule no_result, group_place;
 Rule reduce, arg_reduce, stable_sort, scan, search_sorted;
 
 // random.cpp
-Rule random_uniform, random_integers, random_draw, random_classes;
+Rule random_uniform, random_integers, random_bits, random_draw, random_classes;
 
 // movement.cpp
 Rule cat, gather, gather_sum, argwhere, scatter_along;

@@ -48,6 +48,8 @@ def torch_knows(op, call):
     given = set(bind(op, call).arguments)
     if op == "multinomial_with_replacement":
         given -= {"seed", "offset"}  # No call can leave these out.
+    if "head_num" in given and bind(op, call).arguments.get("input_layout") == "BNSD":
+        given -= {"head_num", "input_layout"}  # Nor these, and that layout is PyTorch's.
     return counterpart and not set(counterpart.get("extra", ())) & given
 
 

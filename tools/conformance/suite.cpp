@@ -16,6 +16,7 @@ constexpr auto kGenerators = std::to_array<Generator>({
     {"apply_reflectors", generate_apply_reflectors},
     {"arg_reduce", generate_arg_reduce},
     {"argwhere", generate_argwhere},
+    {"attention", generate_attention},
     {"cat", generate_cat},
     {"cdist", generate_cdist},
     {"cholesky_factor", generate_cholesky_factor},

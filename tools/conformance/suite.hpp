@@ -67,6 +67,7 @@ std::vector<Case> function_cases(const Schema& op, DType dtype);
 void generate_apply_reflectors(Suite& suite);
 void generate_arg_reduce(Suite& suite);
 void generate_argwhere(Suite& suite);
+void generate_attention(Suite& suite);
 void generate_cat(Suite& suite);
 void generate_cdist(Suite& suite);
 void generate_cholesky_factor(Suite& suite);

@@ -183,7 +183,9 @@ TEST_F(Cudnn, LayerNormTakesSeveralAxesAndNeedsNoBias) {
 }
 
 TEST_F(Cudnn, AttentionReadsSharedKeysAndInterleavedHeadsInPlace) {
-  const auto attend = [](const Tensors& x) { return ops::attention(x[0], x[1], x[2], {}, 0.25); };
+  const auto attend = [](const Tensors& x) {
+    return std::get<0>(ops::attention(x[0], x[1], x[2], {}, 0.25));
+  };
   for (const DType dtype : {float16, bfloat16}) {
     compare(attend,
             {{.sizes = {2, 4, 3, 16}, .strides = {192, 16, 64, 1}, .has_nan = true},
@@ -206,8 +208,8 @@ TEST_F(Cudnn, DeclinesSayWhy) {
   EXPECT_THAT(reasons("attention", odd, odd, odd), HasSubstr("multiples of 8"));
   const Tensor even = on_device({{1, 1, 2, 8}}, float16);
   EXPECT_THAT(reasons("attention", even, even, even, Tensor(), -1.0), HasSubstr("scale > 0"));
-  EXPECT_THAT(reasons("attention", even, even, even, Tensor(), 1.0, true),
-              HasSubstr("not is_causal"));
+  EXPECT_THAT(reasons("attention", even, even, even, on_device({{2, 2}}, float16)),
+              HasSubstr("is_none(bias)"));
 }
 
 TEST_F(Cudnn, RunsOnAThreadThatHasNoContextYet) { compare_on_a_new_thread(convolve, kLayer); }

@@ -49,8 +49,32 @@ def test_attention_stays_on_the_device_and_follows_its_definition(rng):
     expected = weights / weights.sum(-1, keepdims=True) @ value.repeat(2, axis=1)
     for place in (opdock.tensor, there):
         operands = map(place, (query, key, value, bias))
-        result = opdock.find_op("attention")(*operands, scale=0.5, is_causal=True)
+        causal = place(np.array([[[0, end] for end in range(1, 6)]]))
+        result = opdock.find_op("attention")(*operands, scale=0.5, bounds=causal)
         np.testing.assert_allclose(result.asnumpy(), expected, atol=1e-5)
+
+
+def test_attentions_definition_agrees_with_the_cpus_kernel_in_every_option(rng):
+    key, value = rng.standard_normal((2, 5, 2, 4, 8), np.float32)
+    key[3] = value[3] = np.nan
+    arguments = {
+        "query": rng.standard_normal((2, 4, 3, 8), np.float32),
+        "key": key,
+        "value": value,
+        "bias": rng.standard_normal((4, 1, 12), np.float32),
+        "mask": rng.random((3, 12)) < 0.3,
+        "bounds": np.array([[[0, 12], [2, 9], [5, 5]], [[1, 4], [0, 3], [-1, 2]]]),
+        "pages": np.array([[4, 0, 2], [1, 3, -1]], np.int32),
+        "kept_bits": rng.integers(0, 256, (2, 4, 3, 2), np.uint8),
+    }
+    ours, theirs = (
+        opdock.find_op("attention")(
+            **{name: place(each) for name, each in arguments.items()}, return_statistics=True
+        )
+        for place in (there, opdock.tensor)
+    )
+    for own, other in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(own.asnumpy(), other.asnumpy(), atol=1e-5, equal_nan=False)
 
 
 def test_dlpack_gives_the_cpu_a_copy_and_shares_nothing():

@@ -20,7 +20,7 @@ file(GLOB rules CONFIGURE_DEPENDS rules/*.cpp)
 set_source_files_properties(${OPDOCK_GENERATED}/specs.cpp PROPERTIES GENERATED ON)
 add_library(opdock_registry STATIC
   canonical.cpp catalog.cpp example.cpp formula_builder.cpp formula_writer.cpp inference.cpp
-  kernel_table.cpp manifest.cpp selection.cpp ${rules} ${OPDOCK_GENERATED}/specs.cpp)
+  kernel_table.cpp manifest.cpp selection.cpp sparse.cpp ${rules} ${OPDOCK_GENERATED}/specs.cpp)
 target_link_libraries(opdock_registry PUBLIC opdock_specs opdock_headers)
 target_include_directories(opdock_registry SYSTEM PUBLIC ${OPDOCK_BOOST_HEADERS})
 opdock_compile_by_folder(opdock_registry)

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "registry/promotion.hpp"
+#include "registry/sparse.hpp"
 #include "registry/suggestion.hpp"
 
 namespace opdock {
@@ -87,10 +88,17 @@ class Checker {
             instructions_of(expect(value.tag == OD_TAG_FORMULA, value, "a formula")));
       case OD_PARAM_ANY:
         return plain_data(value, 0);
+      case OD_PARAM_COO:
+      case OD_PARAM_CSR:
+        check_sparse(value, parameter_.type == OD_PARAM_CSR ? OD_SPARSE_CSR : OD_SPARSE_COO, name_);
+        return arena_.list(items_of(value));
+      case OD_PARAM_COO_LIST:
+        return coo_list(value);
       case OD_PARAM_GRAPH:
         break;
     }
-    return expect(value.tag == OD_TAG_GRAPH, value, "a graph");
+    return expect(value.tag == OD_TAG_GRAPH || value.tag == OD_TAG_STRING, value,
+                  "a graph or an op's name");
   }
 
  private:
@@ -131,6 +139,15 @@ class Checker {
     std::ranges::transform(given, items.begin(),
                            [this](const od_value& item) { return operand(item); });
     return to_value(items);
+  }
+
+  od_value coo_list(const od_value& value) const {
+    expect(!items_of(value).empty() && !is_sparse(value), value,
+           "a list of at least one COOTensor");
+    for (const od_value& item : items_of(value)) {
+      check_sparse(item, OD_SPARSE_COO, text("each item of ", name_));
+    }
+    return arena_.list(items_of(value));
   }
 
   od_value plain_data(const od_value& value, int depth) const {
@@ -263,6 +280,14 @@ class Checker {
   Knowledge knowledge_;
 };
 
+/// What an argument adds to a call's operands. Of sparse tensors, that is the first one's values.
+od_value operand_in(const Parameter& parameter, const od_value& value) {
+  if (parameter.takes_sparse() && !items_of(value).empty()) {
+    return SparseView(is_sparse(value) ? value : items_of(value).front()).parts().back();
+  }
+  return parameter.takes_tensors() ? value : kNone;
+}
+
 }  // namespace
 
 std::span<od_value> canonicalize(const Schema& op, Values args, ValueArena& arena,
@@ -296,10 +321,11 @@ DType operand_dtype(const Schema& op, Values args) {
   std::string_view first_name;
   for (size_t index = 0; index < args.size(); ++index) {
     const Parameter& parameter = op.args[index];
-    if (parameter.takes_tensors() && parameter.promoted && !is_none(args[index]) &&
+    const od_value operand = operand_in(parameter, args[index]);
+    if (parameter.promoted && !is_none(operand) &&
         (operands.empty() || promotion != Promotion::none)) {
       first_name = operands.empty() ? std::string_view(parameter.name) : first_name;
-      operands.push_back(args[index]);
+      operands.push_back(operand);
     }
   }
   const DType dtype = promote({operands.data(), operands.size()}, promotion);

@@ -35,9 +35,25 @@ od_value single_function(const Document& name, DType dtype, ValueArena& arena) {
 /// An op without tensor operands runs in the dtype that this parameter asks for.
 const Parameter* deciding_parameter(const Schema& op) {
   const auto found = std::ranges::find(op.args, OD_PARAM_DTYPE, &Parameter::type);
-  return found != op.args.end() && std::ranges::none_of(op.args, &Parameter::takes_tensors)
+  return found != op.args.end() && std::ranges::none_of(op.args, &Parameter::takes_tensors) &&
+                 std::ranges::none_of(op.args, &Parameter::takes_sparse)
              ? &*found
              : nullptr;
+}
+
+/// It has two entries.
+od_value sparse_example(od_sparse_format format, const od_value& shape, DType dtype,
+                        ValueArena& arena, const MakeTensor& make_tensor) {
+  const Dims sizes = integers_of(shape);
+  require(sizes.size() == 2, "an example's sparse tensor is a matrix, not ", describe(shape));
+  std::vector<od_value> items{to_value(format)};
+  if (format == OD_SPARSE_CSR) {
+    items.push_back(to_value(make_tensor(int32, {sizes[0] + 1})));
+  }
+  items.push_back(to_value(make_tensor(int32, format == OD_SPARSE_CSR ? Dims{2} : Dims{2, 2})));
+  items.push_back(to_value(make_tensor(dtype, {2})));
+  std::ranges::copy(items_of(shape), std::back_inserter(items));
+  return arena.list(items);
 }
 
 }  // namespace
@@ -48,9 +64,8 @@ DType usual_dtype(const Schema& op) {
   return dtypes.contains(float32) || dtypes.members().empty() ? float32 : dtypes.members().back();
 }
 
-std::span<od_value> example_arguments(
-    const Schema& op, const Document& example, DType dtype, ValueArena& arena,
-    const std::function<od_tensor*(DType, const Dims&)>& make_tensor) {
+std::span<od_value> example_arguments(const Schema& op, const Document& example, DType dtype,
+                                      ValueArena& arena, const MakeTensor& make_tensor) {
   const std::span<od_value> args = arena.make(op.args.size());
   std::ranges::fill(args, kDefault);
   for (const Document& node : example.children) {
@@ -60,6 +75,10 @@ std::span<od_value> example_arguments(
     }
     const Parameter& parameter = op.args[*position];
     const auto operand = [&](const od_value& value) {
+      if (parameter.takes_sparse()) {
+        return sparse_example(parameter.type == OD_PARAM_CSR ? OD_SPARSE_CSR : OD_SPARSE_COO, value,
+                              dtype, arena, make_tensor);
+      }
       return value.tag == OD_TAG_LIST
                  ? to_value(make_tensor(dtype_for(parameter, dtype), integers_of(value)))
                  : value;
@@ -67,11 +86,12 @@ std::span<od_value> example_arguments(
     od_value& arg = args[*position] = parameter.type == OD_PARAM_FORMULA
                                           ? single_function(node, dtype, arena)
                                           : parse_value(parameter, node, arena);
-    if (parameter.type == OD_PARAM_TENSORS || parameter.type == OD_PARAM_OPERANDS) {
+    if (parameter.type == OD_PARAM_TENSORS || parameter.type == OD_PARAM_OPERANDS ||
+        parameter.type == OD_PARAM_COO_LIST) {
       const std::span<od_value> items = arena.make(items_of(arg).size());
       std::ranges::transform(items_of(arg), items.begin(), operand);
       arg = to_value(items);
-    } else if (parameter.takes_tensors()) {
+    } else if (parameter.takes_tensors() || parameter.takes_sparse()) {
       arg = operand(arg);
     }
   }

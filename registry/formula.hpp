@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "registry/base_functions.hpp"
 #include "registry/schema.hpp"
 
 namespace opdock {
@@ -45,6 +46,8 @@ class FormulaWriter {
 
   Formula formula_;
 };
+
+DType result_dtype(BaseFunction::Typing typing, DType operand);
 
 /// The instructions of a formula op, for canonical arguments.
 Formula build_formula(const Schema& op, Values args);

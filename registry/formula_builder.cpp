@@ -35,19 +35,6 @@ double limit_of(std::string_view name, DType dtype) {
   return name == "largest" ? std::ldexp(2 - epsilon, bias) : std::ldexp(epsilon, 1 - bias);
 }
 
-DType result_dtype(BaseFunction::Typing typing, DType operand) {
-  switch (typing) {
-    case BaseFunction::Typing::comparison:
-      return bool_;
-    case BaseFunction::Typing::magnitude:
-      return real_dtype(operand);
-    case BaseFunction::Typing::pairing:
-      return promote(operand, complex64);
-    default:
-      return operand;
-  }
-}
-
 class Builder {
  public:
   explicit Builder(DType common) : common_(common) {}
@@ -233,6 +220,19 @@ class Builder {
 };
 
 }  // namespace
+
+DType result_dtype(BaseFunction::Typing typing, DType operand) {
+  switch (typing) {
+    case BaseFunction::Typing::comparison:
+      return bool_;
+    case BaseFunction::Typing::magnitude:
+      return real_dtype(operand);
+    case BaseFunction::Typing::pairing:
+      return promote(operand, complex64);
+    default:
+      return operand;
+  }
+}
 
 Formula build_formula(const Schema& op, Values args) {
   return Builder(operand_dtype(op, args)).build(op, args);

@@ -12,12 +12,13 @@ using Words = std::array<std::string_view, kCount>;
 constexpr Words<6> kKinds{"alias", "view", "host", "formula", "composite", "primitive"};
 constexpr Words<3> kStatuses{"stable", "experimental", "deprecated"};
 constexpr Words<5> kPromotions{"none", "common", "wrapping", "exact", "floating"};
-constexpr Words<7> kResultTypes{"tensor", "tensors", "int",        "bool",
-                                "shape",  "number",  "one_or_many"};
+constexpr Words<9> kResultTypes{"tensor", "tensors",     "int", "bool", "shape",
+                                "number", "one_or_many", "coo", "csr"};
 constexpr Words<4> kNoticeKinds{"accuracy", "nondeterminism", "performance", "deprecated"};
-constexpr Words<18> kParameterTypes{"tensor", "tensors", "operand", "operands", "scalar", "bool",
+constexpr Words<21> kParameterTypes{"tensor", "tensors", "operand", "operands", "scalar", "bool",
                                     "float",  "int",     "axis",    "ints",     "axes",   "shape",
-                                    "dtype",  "enum",    "string",  "formula",  "graph",  "any"};
+                                    "dtype",  "enum",    "string",  "formula",  "graph",  "any",
+                                    "coo",    "csr",     "coo_list"};
 
 void check_identifier(const std::string& name, const Document& node) {
   const auto allowed = [](char letter) {
@@ -190,7 +191,7 @@ od_value parse_value(const Parameter& parameter, const Document& node, ValueAren
     return to_value(items);
   }
   const std::string& word = node.string();
-  if (parameter.type == OD_PARAM_STRING) {
+  if (parameter.type == OD_PARAM_STRING || parameter.type == OD_PARAM_GRAPH) {
     return arena.string(word);
   }
   if (parameter.type == OD_PARAM_DTYPE && is_valid(find_dtype(word))) {
@@ -204,7 +205,7 @@ od_value parse_value(const Parameter& parameter, const Document& node, ValueAren
   if (parameter.type == OD_PARAM_ANY) {
     return number ? *number : arena.string(word);
   }
-  if (!number || parameter.type > OD_PARAM_SHAPE) {
+  if (!number || (parameter.type > OD_PARAM_SHAPE && !parameter.takes_sparse())) {
     node.reject("\"", word, "\" is not a value for ", parameter.name, ", whose type is ",
                 kParameterTypes[parameter.type]);
   }
@@ -213,10 +214,10 @@ od_value parse_value(const Parameter& parameter, const Document& node, ValueAren
 
 Schema::Schema(const Document& spec, std::string_view family_name, size_t position)
     : od_op{}, index(position), source(spec), dtypes(DTypeSet::computable()) {
-  source.allow_keys({"name",    "summary",  "description",    "args",    "returns", "dtypes",
-                     "promote", "kind",     "alias_of",       "formula", "rule",    "writes",
-                     "random",  "effect",   "data_dependent", "catalog", "status",  "replacement",
-                     "notices", "examples", "elsewhere",      "updates"});
+  source.allow_keys({"name",    "summary",  "description",    "args",    "returns",  "dtypes",
+                     "promote", "kind",     "alias_of",       "formula", "rule",     "writes",
+                     "random",  "effect",   "data_dependent", "catalog", "status",   "replacement",
+                     "notices", "examples", "elsewhere",      "updates", "on_values"});
   check_identifier(source.at("name").string(), source.at("name"));
   parse_parameters();
   results = parse_results(*this, source.at("returns"));
@@ -250,6 +251,7 @@ void Schema::parse_definition() {
   promotion =
       parse_promotion(source, kind == OD_KIND_FORMULA ? Promotion::common : Promotion::none);
   rule = source.string_or("rule", source.at("name").scalar);
+  on_values = source.string_or("on_values", "");
   random = source.boolean_or("random", false);
   effect = source.boolean_or("effect", false);
   data_dependent = source.boolean_or("data_dependent", false);

@@ -34,6 +34,8 @@ enum class ResultType : uint8_t {
   shape,
   number,
   one_or_many,
+  coo,
+  csr,
   optional_tensor
 };
 
@@ -62,6 +64,7 @@ struct Parameter {
 
   bool takes_none() const { return default_value && is_none(*default_value); }
   bool takes_tensors() const { return type <= OD_PARAM_OPERANDS; }
+  bool takes_sparse() const { return type >= OD_PARAM_COO; }
   bool takes_scalars() const { return type >= OD_PARAM_OPERAND && type <= OD_PARAM_SCALAR; }
   bool takes_integers() const { return type >= OD_PARAM_INT && type <= OD_PARAM_SHAPE; }
 };
@@ -122,6 +125,7 @@ class Schema : public od_op {
   DTypeSet dtypes;  // That the op runs in, after promotion.
   Promotion promotion = Promotion::none;
   std::string alias_of;
+  std::string on_values;  // For a sparse op: the dense op that it applies to the stored values.
   const Schema* meaning = this;  // For an alias in a catalog, the op that it names.
   std::string rule;
   std::vector<FormulaChoice> formulas;

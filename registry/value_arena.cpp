@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "opdock/sparse_view.hpp"
+
 namespace opdock {
 
 od_value ValueArena::integers(std::span<const int64_t> integers) {
@@ -60,6 +62,9 @@ std::string describe(const od_value& value) {
     case OD_TAG_TENSOR:
       return text("a tensor of ", tensor_of(value).dtype(), " ", tensor_of(value).sizes());
     case OD_TAG_LIST: {
+      if (is_sparse(value)) {
+        return SparseView(value).format() == OD_SPARSE_CSR ? "a CSRTensor" : "a COOTensor";
+      }
       std::string items;
       for (const od_value& item :
            items_of(value).first(std::min<size_t>(value.count, OD_MAX_RANK))) {

@@ -58,6 +58,21 @@ std::span<od_value> check_arguments(const Schema& called, Values args, ValueAren
   return called.meaning == &called ? own : canonicalize(*called.meaning, own, arena, knowledge);
 }
 
+void promote_operands(const Schema& op, std::span<od_value> args, ValueArena& arena,
+                      const std::function<od_tensor*(od_tensor*, DType)>& cast) {
+  const DType dtype = operand_dtype(op, args);
+  if (op.kind != OD_KIND_FORMULA && op.promotion == Promotion::none) {
+    return;
+  }
+  for (size_t index = 0; index < args.size(); ++index) {
+    if (op.args[index].takes_tensors() && op.args[index].promoted) {
+      args[index] = arena.replace_tensors(args.subspan(index, 1), [&](od_tensor* tensor) {
+        return tensor->dtype == dtype ? tensor : cast(tensor, dtype);
+      })[0];
+    }
+  }
+}
+
 std::optional<size_t> written_parameter(const Schema& called, Values args) {
   const Schema& op = *called.meaning;
   if (op.writes && op.writes->when.holds({op, args}) == true) {
@@ -102,6 +117,14 @@ Device& device_for(const od_context& context, std::span<od_tensor* const> operan
     }
   }
   return device;
+}
+
+od_context where_operands_are(const od_context& context, Values args) {
+  od_context own = context;
+  for_each_tensor(args,
+                  [&](od_tensor* operand) { own.device = &device_for(context, {&operand, 1}); });
+  own.stream = own.device == context.device ? context.stream : nullptr;
+  return own;
 }
 
 }  // namespace opdock::core

@@ -30,15 +30,6 @@ void run_view(const Schema& op, Values args, od_value* results) {
                    source, byte_shift(source->dtype, layout)));
 }
 
-/// The context for the calls of a definition that runs step by step.
-od_context where_operands_are(const od_context& context, Values args) {
-  od_context own = context;
-  for_each_tensor(args,
-                  [&](od_tensor* operand) { own.device = &device_for(context, {&operand, 1}); });
-  own.stream = own.device == context.device ? context.stream : nullptr;
-  return own;
-}
-
 /// As in a trace, an error names the op that the user called, and not the step that failed.
 void run_steps(const od_context& context, const Schema& op, Values args, Results& results) {
   try {

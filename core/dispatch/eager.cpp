@@ -95,7 +95,8 @@ class Reader {
   [[gnu::always_inline]] Outcome read_leaf(const Schema& op, const Parameter& parameter,
                                            const od_value& value) {
     if (is_tensor(value)) [[likely]] {
-      return parameter.takes_tensors() ? read_tensor(value.as.tensor) : Outcome::not_eager;
+      return parameter.takes_tensors() || parameter.takes_sparse() ? read_tensor(value.as.tensor)
+                                                                   : Outcome::not_eager;
     }
     if (!has_room(Signature::words_for(value))) {
       return Outcome::no_room;

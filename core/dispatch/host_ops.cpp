@@ -5,6 +5,7 @@
 #include "core/dispatch/call.hpp"
 #include "core/dispatch/results.hpp"
 #include "core/graph/graph.hpp"
+#include "core/taylor/jet.hpp"
 #include "core/tensor/exchange.hpp"
 #include "opdock/args/tensor/properties.hpp"
 #include "opdock/call.hpp"
@@ -121,6 +122,10 @@ constexpr auto kHostOps = std::to_array<HostOp>({
 }  // namespace
 
 void run_host_op(const od_context& context, const Schema& op, Values args, od_value* results) {
+  if (op.rule == "taylor") {
+    run_taylor_op(context, op, args, results);
+    return;
+  }
   results[0] = std::ranges::find(kHostOps, op.name, &HostOp::name)->function(context, op, args);
 }
 

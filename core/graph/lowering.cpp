@@ -74,30 +74,15 @@ Values Lowering::lower_canonical(const Schema& op, std::span<od_value> args) {
   if (options_.fold && !op.is_ordered() && all_constant(args)) {
     return fold(target_.runtime, op, args, graph_);
   }
-  promote_operands(op, args);
+  promote_operands(op, args, graph_.arena, [this](od_tensor* operand, DType dtype) {
+    return lower(builtin("cast"), std::array{to_value(operand), to_value(dtype)})[0].as.tensor;
+  });
   if (op.kind == OD_KIND_COMPOSITE) {
     return lower_composite(op, args);
   }
   const Values results = infer_results(op, args);
   graph_.nodes.push_back({&op, args, results, origins});
   return results;
-}
-
-void Lowering::promote_operands(const Schema& op, std::span<od_value> args) {
-  const DType dtype = operand_dtype(op, args);
-  if (op.kind != OD_KIND_FORMULA && op.promotion == Promotion::none) {
-    return;
-  }
-  const auto cast = [&](od_tensor* tensor) {
-    return tensor->dtype == dtype
-               ? tensor
-               : lower(builtin("cast"), std::array{to_value(tensor), to_value(dtype)})[0].as.tensor;
-  };
-  for (size_t index = 0; index < args.size(); ++index) {
-    if (op.args[index].takes_tensors() && op.args[index].promoted) {
-      args[index] = graph_.arena.replace_tensors(args.subspan(index, 1), cast)[0];
-    }
-  }
 }
 
 Values Lowering::lower_composite(const Schema& op, Values args) {

@@ -29,7 +29,6 @@ class Lowering final : public Scope {
 
  private:
   Values lower_canonical(const Schema& op, std::span<od_value> args);
-  void promote_operands(const Schema& op, std::span<od_value> args);
   Values lower_composite(const Schema& op, Values args);
   Values infer_results(const Schema& op, Values args);
   Values unknown_results(const Schema& op, Values args, DType dtype);

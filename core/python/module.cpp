@@ -177,6 +177,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = api().version;
   python::define_dtypes(module);
   python::define_tensor(module);
+  python::define_sparse(module);
   python::define_arrays(module);
   python::define_dlpack(module);
   python::define_functions(module);

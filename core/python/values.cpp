@@ -1,11 +1,27 @@
 #include "core/python/values.hpp"
 
 #include "core/python/arrays.hpp"
+#include "opdock/graph.hpp"
+#include "opdock/sparse_view.hpp"
 
 namespace opdock::python {
 namespace {
 
 constexpr int kMaxNesting = 8;
+
+/// The classes of opdock/sparse.py, by format. An instance keeps its value's items as a tuple.
+std::array<PyTypeObject*, 2> sparse_types{};
+
+nb::handle items_attribute() {
+  static const nb::handle kName = PyUnicode_InternFromString("_items");
+  return kName;
+}
+
+bool is_sparse_object(PyObject* object) {
+  return std::ranges::any_of(sparse_types, [&](PyTypeObject* type) {
+    return type != nullptr && PyObject_TypeCheck(object, type) != 0;
+  });
+}
 
 od_value integer_value(nb::handle object) {
   int overflow = 0;
@@ -37,17 +53,24 @@ nb::object borrowed_to_python(const od_value& value) {
     case OD_TAG_BOOL:
       return nb::bool_(value.as.integer != 0);
     case OD_TAG_INT:
+    case OD_TAG_ENUM:
       return nb::int_(value.as.integer);
     case OD_TAG_UINT:
       return nb::int_(static_cast<uint64_t>(value.as.integer));
     case OD_TAG_FLOAT:
       return nb::float_(value.as.real);
     case OD_TAG_LIST: {
-      nb::list items;
-      for (const od_value& item : items_of(value)) {
-        items.append(borrowed_to_python(item));
+      nb::object items = checked(PyTuple_New(value.count));
+      for (Py_ssize_t index = 0; const od_value& item : items_of(value)) {
+        PyTuple_SET_ITEM(items.ptr(), index++, borrowed_to_python(item).release().ptr());
       }
-      return nb::tuple(items);
+      if (!is_sparse(value)) {
+        return items;
+      }
+      nb::object sparse =
+          checked(PyType_GenericAlloc(sparse_types.at(SparseView(value).format()), 0));
+      nb::setattr(sparse, items_attribute(), items);
+      return sparse;
     }
     default:
       return nb::none();
@@ -66,6 +89,13 @@ void define_dtypes(nb::module_& module) {
   type.def("__repr__",
            [](DType dtype) { return decode(text("opdock.", dtype, dtype == bool_ ? "_" : "")); });
   module.def("as_dtype", &to_dtype);
+}
+
+void define_sparse(nb::module_& module) {
+  module.def("set_sparse_types", [](nb::type_object coo, nb::type_object csr) {
+    sparse_types = {reinterpret_cast<PyTypeObject*>(coo.release().ptr()),
+                    reinterpret_cast<PyTypeObject*>(csr.release().ptr())};
+  });
 }
 
 DType to_dtype(nb::handle object) {
@@ -103,6 +133,10 @@ nb::handle Arguments::gather(std::span<PyObject* const> objects) {
 bool Arguments::convert_parameter(nb::handle object, od_parameter_type type, od_value& value) {
   if (type == OD_PARAM_DTYPE && !object.is_none()) {
     value = to_value(to_dtype(object));
+    return true;
+  }
+  if (type == OD_PARAM_GRAPH && nb::isinstance<Graph>(object)) {
+    value = to_value(nb::cast<const Graph&>(object).get());
     return true;
   }
   if (type == OD_PARAM_ANY) {
@@ -145,6 +179,8 @@ bool Arguments::convert(nb::handle object, od_value& value, int depth) {
     value = to_value(PyFloat_AS_DOUBLE(raw));
   } else if (is_tensor_object(object)) {
     set_tensor(object, value);
+  } else if (is_sparse_object(raw)) {
+    return convert_sparse(object, value, depth);
   } else if (PyComplex_Check(raw)) {
     value = to_value(std::complex(PyComplex_RealAsDouble(raw), PyComplex_ImagAsDouble(raw)));
   } else if (Tensor shared = share_array(object)) {
@@ -153,6 +189,15 @@ bool Arguments::convert(nb::handle object, od_value& value, int depth) {
     const nb::handle simpler = temporaries_.emplace_front(array_function("simplify")(object));
     return !simpler.is(object) && depth < kMaxNesting && convert(simpler, value, depth + 1);
   }
+  return true;
+}
+
+bool Arguments::convert_sparse(nb::handle object, od_value& value, int depth) {
+  const nb::handle items = temporaries_.emplace_front(nb::tuple(object.attr(items_attribute())));
+  if (!convert_items(items, value, depth) || value.count == 0) {
+    return false;
+  }
+  const_cast<od_value&>(value.as.items[0]).tag = OD_TAG_ENUM;
   return true;
 }
 

@@ -12,6 +12,7 @@
 namespace opdock::python {
 
 void define_dtypes(nb::module_& module);
+void define_sparse(nb::module_& module);
 
 /// From a `DType`, a name, a NumPy dtype or one of Python's number types.
 DType to_dtype(nb::handle object);
@@ -62,6 +63,7 @@ class Arguments {
 
   bool convert_parameter(nb::handle object, od_parameter_type type, od_value& value);
   bool convert(nb::handle object, od_value& value, int depth);
+  bool convert_sparse(nb::handle object, od_value& value, int depth);
   bool convert_items(nb::handle tuple, od_value& value, int depth);
 
   std::array<od_value, OD_MAX_PARAMETERS> values_;

@@ -76,6 +76,9 @@ inline Tensor covered_by(Tensor input, const Dims& sizes, int64_t axis) {
   return input;
 }
 
+/// The indices at which a vector is true.
+inline Tensor true_places(const Tensor& flags) { return ops::squeeze(ops::argwhere(flags), 1); }
+
 /// Zeros that take no memory.
 inline Tensor virtual_zeros(const Dims& sizes, DType dtype) {
   return ops::broadcast_to(ops::zeros({}, dtype), sizes);

@@ -9,6 +9,14 @@ inline Tensor as(const Tensor& input, DType dtype) {
   return input.dtype() == dtype ? input : ops::cast(input, dtype);
 }
 
+/// Whether a cast would drop fractions or imaginary parts, or make bools of numbers.
+constexpr bool drops_kind(DType from, DType to) {
+  const auto level = [](DType dtype) {
+    return is_complex(dtype) ? 3 : is_floating(dtype) ? 2 : dtype == bool_ ? 0 : 1;
+  };
+  return level(from) > level(to);
+}
+
 /// In float32 if it is of a half type, so that intermediate results neither round nor overflow.
 inline Tensor widen(const Tensor& input) { return as(input, widened(input.dtype())); }
 

@@ -121,6 +121,11 @@ kernels:
     dtypes: [float32, float64]
     priority: 10
     takes: [strided, broadcast, empty]
+  - ops: [sparse_sum, sparse_product, sparse_dense_product]
+    platforms: [cpu]
+    dtypes: [int64, float32, float64, complex]
+    priority: 10
+    takes: [empty]
   - ops: [ctc_forward]
     platforms: [cpu]
     dtypes: [float32, float64]

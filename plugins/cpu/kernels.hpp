@@ -32,6 +32,9 @@ void add_scatter(Kernels& kernels);
 void add_search_sorted(Kernels& kernels);
 void add_softmax(Kernels& kernels);
 void add_sorted_part(Kernels& kernels);
+void add_sparse_dense_product(Kernels& kernels);
+void add_sparse_product(Kernels& kernels);
+void add_sparse_sum(Kernels& kernels);
 void add_stable_sort(Kernels& kernels);
 void add_tensordump(Kernels& kernels);
 

@@ -51,6 +51,9 @@ OPDOCK_PLUGIN(kernels) {
   add_search_sorted(kernels);
   add_softmax(kernels);
   add_sorted_part(kernels);
+  add_sparse_dense_product(kernels);
+  add_sparse_product(kernels);
+  add_sparse_sum(kernels);
   add_stable_sort(kernels);
   add_tensordump(kernels);
 }

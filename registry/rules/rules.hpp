@@ -34,6 +34,9 @@ Rule cdist, pdist, ctc_forward;
 // products.cpp
 Rule matmul;
 
+// sparse.cpp
+Rule sparse_sum, sparse_product, sparse_dense_product;
+
 // factorizations.cpp
 Rule lu_factor, swap_rows, cholesky_factor, solve_triangular, qr_factor, apply_reflectors,
     svd_factor, eigenvalues;

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import opdock
 
-from .table import COMPLEX, FLOATS, SAME, Call, Operand, numpy_dtype, opdock_dtype
+from .table import COMPLEX, FLOATS, SAME, Call, Operand, Sparse, numpy_dtype, opdock_dtype
 
 SPECIAL = [np.nan, np.inf, -np.inf, 0.0, -0.0]
 
@@ -15,9 +15,11 @@ def convert(value, kind, function):
     if isinstance(value, Call):
         keywords = {name: convert(item, kind, function) for name, item in value.keywords.items()}
         return Call(convert(value.args, kind, function), keywords)
+    if isinstance(value, kind):
+        return function(value)
     if isinstance(value, list | tuple):
         return type(value)(convert(item, kind, function) for item in value)
-    return function(value) if isinstance(value, kind) else value
+    return value
 
 
 def collect(value, kind):
@@ -51,6 +53,13 @@ def as_view(array):
     key = tuple(slice(-2, None, -2) for _ in array.shape)
     spread[key] = array
     return opdock.tensor(np.ascontiguousarray(spread.T)).T[key] if key else opdock.tensor(array)
+
+
+def invoke(op, call):
+    """Calls an op with tensors. A sparse result comes back as the arguments of its class."""
+    call = convert(call, Sparse, lambda parts: getattr(opdock, parts.class_name)(*parts))
+    results = getattr(opdock.ops, op)(*call.args, **call.keywords)
+    return convert(results, opdock.COOTensor | opdock.CSRTensor, lambda each: each.to_tuple())
 
 
 def flatten(results):

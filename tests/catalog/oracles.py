@@ -10,7 +10,7 @@ import torch
 
 from .arguments import collect, convert, flatten
 from .specs import SPECS, bind
-from .table import COMPLEX, FLOATS, SAME, numpy_dtype
+from .table import COMPLEX, FLOATS, SAME, Sparse, numpy_dtype
 
 WIDE_UNSIGNED = ("uint16", "uint32", "uint64")  # PyTorch has few ops for these.
 
@@ -65,6 +65,26 @@ def call_torch(function, call):
     return function(*call.args, **call.keywords)
 
 
+def torch_sparse(parts):
+    if parts.class_name == "CSRTensor":
+        return torch.sparse_csr_tensor(*parts, check_invariants=True)
+    return torch.sparse_coo_tensor(parts[0].T, *parts[1:], check_invariants=True).coalesce()
+
+
+def torch_parts(tensor):
+    """A sparse result as the arguments of our class, in row-major order."""
+    if tensor.layout == torch.strided:
+        return tensor
+    entries = tensor.to_sparse_coo()
+    entries = torch.sparse_coo_tensor(
+        entries._indices(), entries._values(), tensor.shape
+    ).coalesce()
+    if tensor.layout == torch.sparse_coo:
+        return entries.indices().T.int(), entries.values(), tuple(tensor.shape)
+    indices = tensor.crow_indices().int(), entries.indices()[1].int()
+    return *indices, entries.values(), tuple(tensor.shape)
+
+
 def by_torch(op, call, around=None):
     counterpart = SPECS[op]["elsewhere"]["torch"]
     function = functools.reduce(getattr, counterpart["name"].split(".")[1:], torch)
@@ -86,10 +106,12 @@ def by_torch(op, call, around=None):
     given = type(call)(bound.args[:by_position], keywords)
     given = convert(given, np.ndarray, lambda array: torch.from_numpy(array.copy()))
     given = convert(given, np.dtype, lambda dtype: getattr(torch, dtype.name))
+    given = convert(given, Sparse, torch_sparse)
     results = call_torch(around(function) if around else function, given)
     results = (
         [results[place] for place in counterpart["order"]] if "order" in counterpart else results
     )
+    results = convert(flatten(results), torch.Tensor, torch_parts)
     return convert(
         flatten(results), torch.Tensor, lambda tensor: tensor.resolve_conj().resolve_neg().numpy()
     )

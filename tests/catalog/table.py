@@ -73,6 +73,30 @@ def given(values, dtype=None):
     return Operand(lambda *_: np.array(values), dtype)
 
 
+class Sparse(tuple):
+    """A sparse argument, as the arguments of its class. A sparse result counts as those too."""
+
+    @property
+    def class_name(self):
+        return "COOTensor" if len(self) == 3 else "CSRTensor"
+
+
+def pattern(shape, seed):
+    return np.random.default_rng(seed).random(shape) < 0.4
+
+
+def coo(*shape, seed=0, **values):
+    """Entries in row-major order at some of the places. `values` are as for `x`."""
+    places = np.argwhere(pattern(shape, seed))
+    return Sparse([given(places, "int32"), x(len(places), **values), shape])
+
+
+def csr(*shape, seed=0, **values):
+    rows, columns = np.nonzero(pattern(shape[:2], seed))
+    indptr = given(np.searchsorted(rows, np.arange(shape[0] + 1)), "int32")
+    return Sparse([indptr, given(columns, "int32"), x(len(rows), *shape[2:], **values), shape])
+
+
 @dataclass(frozen=True)
 class Call:
     args: tuple

@@ -8,7 +8,7 @@ import opdock
 import pytest
 from opdock import ops
 
-from .arguments import collect, convert, flatten, with_arrays
+from .arguments import collect, convert, flatten, invoke, with_arrays
 from .cases import CASES
 from .oracles import torch_knows
 from .specs import FOLDER, SPECS, bind
@@ -54,7 +54,7 @@ class TestEachOp:
         for dtype in set(ALL) - tested if varies else ():
             call = convert(with_arrays(op, first, dtype), np.ndarray, opdock.tensor)
             with pytest.raises(TypeError):
-                getattr(ops, op)(*call.args, **call.keywords)
+                invoke(op, call)
                 pytest.fail(f"it takes {dtype}")
 
 

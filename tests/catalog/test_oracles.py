@@ -6,9 +6,8 @@ import ml_dtypes
 import numpy as np
 import opdock
 import pytest
-from opdock import ops
 
-from .arguments import as_view, collect, convert, flatten, with_arrays
+from .arguments import as_view, collect, convert, flatten, invoke, with_arrays
 from .cases import CASES
 from .oracles import expectations, widen, widened
 from .specs import SPECS, bind
@@ -24,7 +23,7 @@ def updates(op, call):
 
 def run_eagerly(op, call, to_tensor):
     given = convert(call, np.ndarray, to_tensor)
-    results = flatten(getattr(ops, op)(*given.args, **given.keywords))
+    results = flatten(invoke(op, given))
     before, after = collect(call, np.ndarray), flatten(collect(given, opdock.Tensor))
     writes = SPECS[op].get("writes")
     if writes and (isinstance(writes, str) or bind(op, call).arguments.get(writes["when"])):
@@ -47,13 +46,14 @@ def run_in_graph(op, call, knows_sizes):
     given = convert(call, np.ndarray, add_input)
     try:
         with graph.scope():
-            results = getattr(ops, op)(*given.args, **given.keywords)
+            results = invoke(op, given)
     except RuntimeError as error:
         returns = SPECS[op]["returns"]
         gives_tensors = returns == "tensor" or (
-            isinstance(returns, dict) and "tensors" not in returns.values()
+            isinstance(returns, dict)
+            and not {"tensors", "one_or_many"} & set(map(str, returns.values()))
         )
-        if gives_tensors or "not known" not in str(error):
+        if gives_tensors or knows_sizes or "not known" not in str(error):
             raise
         return None
     symbols = collect([results], opdock.Tensor)

@@ -66,7 +66,9 @@ TEST(Calls, RunEveryExampleOfEverySpec) {
     std::vector<Tensor> tensors;
     ValueArena arena;
     const Values args = arena.replace_tensors(items_of(list), [&](TensorView like) {
-      return tensors.emplace_back(ops::ones(like.sizes(), like.dtype())).get();
+      // A checked indptr starts with zero.
+      const int value = std::string_view(op->name) == "make_csr" ? 0 : 1;
+      return tensors.emplace_back(ops::full(like.sizes(), value, like.dtype())).get();
     });
     const std::vector<Value> inferred = Op(op->name).infer(args);
     const std::vector<Value> results = Op(op->name).call(args);

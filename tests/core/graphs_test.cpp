@@ -207,5 +207,16 @@ TEST(Models, RunFromSeveralThreadsAtOnce) {
   EXPECT_EQ(wrong, 0);
 }
 
+TEST(Graphs, AreFunctionsToDifferentiate) {
+  const TestRuntime runtime;
+  const Graph cube;
+  const Tensor input = cube.input("x", float32, {kUnknown});
+  cube.output("y", input * input * input);
+  const auto [values, derivatives] = ops::derivative(cube, counting({3}), 2);
+  EXPECT_THAT(floats(values[0]), ElementsAre(0, 1, 8));
+  EXPECT_THAT(floats(derivatives[0]), ElementsAre(0, 6, 12));
+  EXPECT_ERROR(ops::derivative(cube, counting({3, 1}), 2), "input 0 of fn is float32 [?]");
+}
+
 }  // namespace
 }  // namespace opdock::test

@@ -21,8 +21,9 @@ import opdock
 from tests.catalog.arguments import collect, convert, with_arrays
 from tests.catalog.cases import CASES
 from tests.catalog.specs import SPECS
+from tests.catalog.table import Sparse
 
-from .running import DTYPE, pack, run, unpack
+from .running import DTYPE, SPARSE, pack, run, unpack
 
 HERE = Path(__file__).parent
 DTYPES = ("bool", "uint8", "int32", "int64", "float16", "float32", "float64", "complex64")
@@ -77,6 +78,7 @@ def call_jobs(ops):
                     is_free = case.verify or (is_empty and op in UNSET_IF_EMPTY)
                     call = convert(call, np.ndarray, pack)
                     call = convert(call, opdock.DType, lambda each: DTYPE + each.name)
+                    call = convert(call, Sparse, lambda each: [SPARSE + each.class_name, *each])
                     if op == case.op or not call.keywords:
                         yield {
                             "op": op,

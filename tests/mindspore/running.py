@@ -5,6 +5,8 @@ import ast
 import numpy as np
 
 DTYPE = "dtype "  # A dtype argument is this, followed by its name.
+SPARSE = "sparse "  # A sparse one is a list: this with its class's name, and the class's arguments.
+FUNCTION_FIRST = ("jet", "derivative")
 
 
 def pack(array):
@@ -20,6 +22,8 @@ def record(value, library):
     """The tensors and numbers within a value."""
     if isinstance(value, list | tuple):
         return [item for each in value for item in record(each, library)]
+    if isinstance(value, library.COOTensor | library.CSRTensor):
+        return record(value.to_tuple(), library)
     if isinstance(value, library.Tensor):
         is_bfloat = value.dtype == library.bfloat16
         return [pack((value.astype(library.float32) if is_bfloat else value).asnumpy())]
@@ -46,6 +50,8 @@ def run_example(statements, library):
 
 def run_call(op, args, keywords, writes, library):
     def make(value):
+        if isinstance(value, list) and value and str(value[0]).startswith(SPARSE):
+            return getattr(library, value[0].removeprefix(SPARSE))(*make(value[1:]))
         if isinstance(value, list | tuple):
             return type(value)(map(make, value))
         if isinstance(value, str) and value.startswith(DTYPE):
@@ -53,6 +59,9 @@ def run_call(op, args, keywords, writes, library):
         return library.Tensor(unpack(value)) if isinstance(value, dict) and value else value
 
     args = make(list(args))
+    if op in FUNCTION_FIRST:
+        function = getattr(library.ops, args[0])
+        args[0] = lambda *inputs: function(*inputs)  # MindSpore traces only Python's functions.
     if writes:
         args[0] = library.Parameter(args[0])
     result = getattr(library.ops, op)(

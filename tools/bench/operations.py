@@ -27,8 +27,33 @@ LIBRARIES: dict[str, tuple[Any, dict[str, Any]]] = {
 }
 
 
+def own_sparse(side: str, matrix: Any) -> Any:
+    is_csr = matrix.format == "csr"
+    if side == "opdock":
+        return (opdock.CSRTensor if is_csr else opdock.COOTensor).from_scipy(matrix)
+    if side == "numpy":
+        return matrix.copy()
+    parts = map(torch.tensor, (matrix.tocsr().indptr, matrix.tocsr().indices, matrix.data))
+    tensor = torch.sparse_csr_tensor(*parts, matrix.shape)
+    return tensor if is_csr else tensor.to_sparse_coo()
+
+
+def as_array(result: Any) -> Any:
+    """A sparse result is compared by its product with a fixed vector."""
+    if torch.is_tensor(result) and result.layout != torch.strided:
+        entries = result.to_sparse_coo().coalesce()
+        parts = entries.values().numpy(), tuple(entries.indices().numpy())
+        result = scipy.sparse.coo_array(parts, tuple(result.shape))
+    result = result.to_scipy() if hasattr(result, "to_scipy") else result
+    if scipy.sparse.issparse(result):
+        return result @ np.cos(np.arange(result.shape[1]))
+    return result.resolve_conj().resolve_neg().numpy() if torch.is_tensor(result) else result
+
+
 def own_copy(side: str, value: Any) -> Any:
     """In memory that the side allocated itself, since a statement may write it."""
+    if scipy.sparse.issparse(value):
+        return own_sparse(side, value)
     if not isinstance(value, np.ndarray):
         return value
     if not value.flags.c_contiguous:
@@ -46,8 +71,7 @@ def names_for(side: str, statement: str, draw: Draw) -> dict[str, Any]:
 def check_results(case: Case, results: dict[str, Any]) -> None:
     def first(result: Any) -> Any:
         result = result[0] if isinstance(result, tuple | list) else result
-        result = result.resolve_conj().resolve_neg().numpy() if torch.is_tensor(result) else result
-        return np.asarray(result) + 0.0
+        return np.asarray(as_array(result)) + 0.0
 
     ours = first(results.pop("opdock"))
     scale = max(np.abs(ours[np.isfinite(ours)]).max(initial=0), 1.0)

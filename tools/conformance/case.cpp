@@ -8,9 +8,10 @@
 namespace opdock::conformance {
 namespace {
 
-constexpr auto kFillNames = std::to_array(
-    {"", " positive", " large", " with special values", " with NaNs", " of edge values",
-     " of edge values but zero", " with ties", " of tenths", " dominant", " from "});
+constexpr auto kFillNames =
+    std::to_array({"", " positive", " large", " with special values", " with NaNs",
+                   " of edge values", " of edge values but zero", " with ties", " of tenths",
+                   " dominant", " from ", " rising from "});
 constexpr auto kArrangementNames =
     std::to_array({"", " misaligned", " transposed", " channels-last", " reversed", " padded",
                    " spaced", " repeated"});
@@ -64,7 +65,7 @@ std::string spell(const Operand& operand) {
   return text(operand.is_constant ? "constant " : "", operand.dtype, operand.sizes,
               kArrangementNames.at(static_cast<size_t>(operand.arrangement)),
               kFillNames.at(static_cast<size_t>(operand.fill)),
-              operand.fill == Fill::range ? text(operand.low, " to ", operand.high) : "");
+              operand.fill >= Fill::range ? text(operand.low, " to ", operand.high) : "");
 }
 
 std::string spell(const od_value& value) {
@@ -117,7 +118,7 @@ Case Case::filled(Fill fill) const {
   const std::vector<Operand*> all = copy.operands();
   for (Operand* operand : all) {
     const bool is_alike = operand->dtype == all[0]->dtype || is_floating(operand->dtype);
-    operand->fill = is_alike && operand->fill != Fill::range ? fill : operand->fill;
+    operand->fill = is_alike && operand->fill < Fill::range ? fill : operand->fill;
   }
   return copy;
 }

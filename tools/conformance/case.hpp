@@ -23,6 +23,7 @@ enum class Fill : uint8_t {
   tenths,    // Each float is 0.1, whose sum drifts if anything's does.
   dominant,  // Matrices with 2 on the diagonal, beside which the rest of a row is small.
   range,     // Whole numbers from `Operand::low` to `Operand::high`.
+  rising,    // Integers that rise unevenly from `low` to `high`, as the bounds of rows do.
 };
 
 /// How a tensor lies in memory.

@@ -91,6 +91,8 @@ class Source {
       sprinkle(array);
     } else if (operand_.fill == Fill::dominant) {
       make_dominant(array);
+    } else if (operand_.fill == Fill::rising) {
+      write_rising(array);
     }
     if (operand_.arrangement == Arrangement::repeated && !array.sizes().empty()) {
       const int64_t slice = product(array.sizes().from(1));
@@ -145,6 +147,18 @@ class Source {
     const bool is_negative =
         is_signed(operand_.dtype) && operand_.fill != Fill::positive && random_() % 2 == 0;
     return is_negative ? between(-9, -1) : between(1, 9);
+  }
+
+  void write_rising(Array& array) {
+    std::vector<int64_t> numbers(array.count());
+    std::ranges::generate(numbers, [&] { return between(operand_.low, operand_.high); });
+    std::ranges::sort(numbers);
+    for (int64_t index = 0; index < array.count(); ++index) {
+      const bool is_last = index + 1 == array.count();
+      array.set_integer(index, index == 0 ? operand_.low
+                               : is_last  ? operand_.high
+                                          : numbers[index]);
+    }
   }
 
   void write_edges(Array& array) const {

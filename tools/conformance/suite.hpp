@@ -86,6 +86,8 @@ void generate_pool(Suite& suite);
 void generate_qr_factor(Suite& suite);
 void generate_reduce(Suite& suite);
 void generate_solve_triangular(Suite& suite);
+void generate_sparse_dense_product(Suite& suite);
+void generate_sparse_pair(Suite& suite);
 void generate_stable_sort(Suite& suite);
 void generate_svd_factor(Suite& suite);
 void generate_swap_rows(Suite& suite);

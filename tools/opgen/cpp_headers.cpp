@@ -19,7 +19,7 @@ struct Spelling {
 };
 
 // In the order of od_parameter_type.
-constexpr std::array<Spelling, OD_PARAM_ANY + 1> kSpellings{{
+constexpr std::array<Spelling, OD_PARAM_COO_LIST + 1> kSpellings{{
     {"Tensor", "Tensor", "tensor_of", true},
     {"Operands", "std::vector<Tensor>", "tensors_of", true},
     {"Operand", "Operand", "", true},
@@ -36,14 +36,17 @@ constexpr std::array<Spelling, OD_PARAM_ANY + 1> kSpellings{{
     {"{}", "{}", "plain_of<{}>", false},
     {"std::string_view", "std::string_view", "string_of", false},
     {"Argument", "Argument", "instructions_of", true},
-    {"Argument", "Argument", "", true},
+    {"Function", "Argument", "", true},
     {"Any", "Any", "", true},
+    {"COOTensor", "COOTensor", "SparseView", false},
+    {"CSRTensor", "CSRTensor", "SparseView", false},
+    {"COOTensors", "std::vector<COOTensor>", "items_of", false},
 }};
 constexpr Spelling kOneOrMany{"OneOrMany", "TensorOrList", "", true};
 constexpr Spelling kPrintables{"Printables", "Operands", "items_of", false};
 
 // For a caller and for a composite, in the order of ResultType.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kResultTypes{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kResultTypes{{
     {"Tensor", "Tensor"},
     {"std::vector<Tensor>", "std::vector<Tensor>"},
     {"int64_t", "Scalar"},
@@ -51,6 +54,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kResultTy
     {"ShapeValue", "ShapeValue"},
     {"Value", "Scalar"},
     {"std::vector<Tensor>", "TensorOrList"},
+    {"COOTensor", "COOTensor"},
+    {"CSRTensor", "CSRTensor"},
     {"Tensor", "Tensor"},
 }};
 
@@ -222,7 +227,7 @@ std::string args_header(const Specs& specs, std::string_view family) {
   for (const auto& op : ops) {
     classes += args_class(*op);
   }
-  return header({"opdock/value.hpp"}, enums(ops) + within("args", classes));
+  return header({"opdock/sparse_view.hpp"}, enums(ops) + within("args", classes));
 }
 
 std::string ops_header(const Specs& specs) {
@@ -236,14 +241,21 @@ std::string ops_header(const Specs& specs) {
         joined(parameters, caller_parameter), op->name, result_types(*op, Side::caller),
         parameters.empty() ? "" : ", ", joined(parameters, cpp_name));
   }
-  return header({"opdock/call.hpp", "opdock/printables.hpp"}, enums(specs) + within("ops", body));
+  return header(
+      {"opdock/call.hpp", "opdock/graph.hpp", "opdock/printables.hpp", "opdock/sparse.hpp"},
+      enums(specs) + within("ops", body));
 }
 
 std::string composites_header(const Specs& specs) {
   std::string declarations;
   std::string definitions;
   for (const auto& op : specs) {
-    if (op->kind == OD_KIND_COMPOSITE) {
+    if (!op->on_values.empty()) {
+      definitions += fmt::format(
+          "  kernels.define(\"{0}\", +[](const {1}& x) {{ return "
+          "x.with_values(ops::{2}(x.values())); }});\n",
+          op->name, return_type(*op, Side::composite), op->on_values);
+    } else if (op->kind == OD_KIND_COMPOSITE) {
       declarations += fmt::format("{} {}({});\n", return_type(*op, Side::composite), op->name,
                                   joined(op->args, composite_parameter));
       definitions += fmt::format("  kernels.define(\"{0}\", {0});\n", op->name);

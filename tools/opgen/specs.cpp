@@ -74,6 +74,9 @@ void check(const Specs& specs, const Schema& op) {
   } else if (op.source.items_at("examples").empty()) {
     op.source.reject(op.name, " needs an example");
   }
+  if (!op.on_values.empty()) {
+    find_spec(specs, op.source.at("on_values"));
+  }
   if (op.updates) {
     const Schema& from = find_spec(specs, op.source.at("updates").at("from"));
     if (!std::ranges::equal(op.args, from.args, {}, &Parameter::name, &Parameter::name) ||
@@ -143,6 +146,9 @@ std::vector<std::string> paragraphs(const Schema& op) {
   if (const Document* description = op.source.find("description")) {
     result.push_back(
         description->string().substr(0, description->scalar.find_last_not_of('\n') + 1));
+  }
+  if (!op.on_values.empty()) {
+    result.push_back(fmt::format("Computes `{}(x.values)`.", op.on_values));
   }
   for (const FormulaChoice& formula : op.formulas) {
     if (formula.source.starts_with(text(op.name, "(")) || formula.source.starts_with("fail(")) {

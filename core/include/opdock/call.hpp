@@ -90,6 +90,8 @@ T take(const od_value& result) {
     return tensors;
   } else if constexpr (std::is_base_of_v<Value, T>) {
     return T(result);
+  } else if constexpr (std::is_class_v<T>) {
+    return T(Value(result).get());
   } else {
     return plain_of<T>(result);
   }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "opdock/tensor.hpp"
+#include "opdock/arguments.hpp"
 
 namespace opdock {
 
@@ -46,6 +46,13 @@ class Graph {
 
   std::unique_ptr<od_graph, Release> graph_;
   const od_context* root_ = nullptr;
+};
+
+/// A function as an argument: a graph, or the name of an op.
+class Function : public Argument {
+ public:
+  Function(const Graph& graph) : Argument(to_value(graph.get())) {}
+  Function(const char* op) : Argument(to_value(std::string_view(op))) {}
 };
 
 /// A prepared graph. It makes a plan for each new input shape, and runs from several threads at

@@ -6,5 +6,6 @@
 #include "opdock/operators.hpp"  // IWYU pragma: export
 #include "opdock/ops.hpp"        // IWYU pragma: export
 #include "opdock/runtime.hpp"    // IWYU pragma: export
+#include "opdock/sparse.hpp"     // IWYU pragma: export
 #include "opdock/stream.hpp"     // IWYU pragma: export
 #include "opdock/tensor.hpp"     // IWYU pragma: export

@@ -40,6 +40,7 @@ from opdock.runtime import (
     set_num_threads,
     set_seed,
 )
+from opdock.sparse import COOTensor, CSRTensor
 from opdock.tensors import Parameter, tensor
 
 __version__ = _core.version
@@ -49,6 +50,8 @@ _methods.add_methods()
 
 __all__ = [
     "AccuracyWarning",
+    "COOTensor",
+    "CSRTensor",
     "DType",
     "FallbackWarning",
     "Graph",

@@ -6,8 +6,10 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from opdock import ops
+from opdock import _core, ops
 from opdock._core import Tensor, bind_op
+from opdock.graph import Graph
+from opdock.sparse import COOTensor, CSRTensor
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -71,11 +73,61 @@ def without_result(op: Callable[..., Tensor]) -> Callable[..., None]:
     return call
 
 
+def with_dense_operand(csr_mm: Callable[..., Any]) -> Callable[..., Any]:
+    by_dense = bind_op("csr_dense_mm")
+
+    def call(a: Any, b: Any, *flags: Any, **keywords: Any) -> Any:
+        is_sparse = isinstance(b, CSRTensor | COOTensor)
+        return (csr_mm if is_sparse else by_dense)(a, b, *flags, **keywords)
+
+    return call
+
+
+def listed(one_or_many: Any) -> Sequence[Any]:
+    return one_or_many if isinstance(one_or_many, list | tuple) else [one_or_many]
+
+
+def with_traced_function(differentiate: Callable[..., Any]) -> Callable[..., Any]:
+    def call(fn: Any, primals: Any, *rest: Any, **keywords: Any) -> Any:
+        if not callable(fn):
+            return differentiate(fn, primals, *rest, **keywords)
+        graph, inputs = Graph(), []
+        for given in listed(primals):
+            primal = _core.borrow(given)
+            is_inexact = ops.is_floating_point(primal) or ops.is_complex(primal)
+            dtype = primal.dtype if is_inexact else _core.DType.float32
+            inputs.append(graph.input(f"primal {len(inputs)}", dtype, primal.shape))
+        with graph.scope():
+            results = fn(*inputs)
+        for number, result in enumerate(listed(results)):
+            if not isinstance(result, Tensor):
+                raise TypeError(f"{differentiate.__name__}: fn must give tensors, not {result!r}")
+            graph.output(f"result {number}", result)
+        return differentiate(graph._graph, primals, *rest, **keywords)
+
+    return call
+
+
+def with_any_value(stop_gradient: Callable[..., Any]) -> Callable[..., Any]:
+    def call(value: Any) -> Any:
+        if type(value) in (list, tuple):
+            return type(value)(map(call, value))
+        if isinstance(value, dict):
+            return {key: call(item) for key, item in value.items()}
+        return stop_gradient(value) if isinstance(value, Tensor) else value
+
+    return call
+
+
 def adapt_ops() -> None:
     adapters: dict[str, Callable[[Any], Any]] = {
+        "csr_mm": with_dense_operand,
+        "derivative": with_traced_function,
         "einsum": with_sublists,
+        "jet": with_traced_function,
         "lu_unpack": with_nones,
         "print_": with_any_objects,
+        "stop_gradient": with_any_value,
         "tensordump": without_result,
     }
     for name, adapt in adapters.items():

@@ -16,8 +16,6 @@ Tensor starts_run(const Tensor& input, int64_t axis) {
   return ops::cat({ops::ones(std::min<int64_t>(input.size(axis), 1), bool_), differs});
 }
 
-Tensor true_places(const Tensor& flags) { return ops::squeeze(ops::argwhere(flags), 1); }
-
 /// For each flag, the number of the last true one up to it.
 Tensor numbering(const Tensor& flags) { return ops::cumsum(flags, 0) - 1; }
 

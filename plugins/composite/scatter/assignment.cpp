@@ -14,4 +14,6 @@ Tensor assign(const Tensor& variable, const Operand& value) {
   return ops::full(variable.sizes(), Scalar(value.value()), variable.dtype());
 }
 
+Tensor stop_gradient(const Tensor& value) { return value; }
+
 }  // namespace opdock::composites

@@ -8,10 +8,7 @@ namespace opdock::composites {
 
 /// Updates in the dtype of their target, unless that would drop their fractions or imaginary parts.
 inline Tensor updates_for(const Tensor& target, const Tensor& updates) {
-  const auto level = [](DType dtype) {
-    return is_complex(dtype) ? 3 : is_floating(dtype) ? 2 : dtype == bool_ ? 0 : 1;
-  };
-  if (level(updates.dtype()) > level(target.dtype())) {
+  if (drops_kind(updates.dtype(), target.dtype())) {
     fail(OD_INVALID_TYPE, "the updates are ", updates.dtype(), ", and what they update is ",
          target.dtype());
   }

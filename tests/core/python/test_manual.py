@@ -5,7 +5,7 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("page", ["python.md", "onnx.md"])
+@pytest.mark.parametrize("page", ["python.md", "onnx.md", "sparse.md", "derivatives.md"])
 def test_the_examples_print_what_the_page_says(root, monkeypatch, page):
     monkeypatch.chdir(root)
     source = (root / "docs" / page).read_text().replace("```", "\n")

@@ -6,8 +6,8 @@ from .activations import functional
 
 define(
     target_classes=lambda d: d.random.integers(0, d.width, d.height),
-    plus_or_minus=lambda d: np.sign(d.z),
-    row_signs=lambda d: np.sign(d.column),
+    plus_or_minus=lambda d: np.copysign(1, d.z),
+    row_signs=lambda d: np.copysign(1, d.column),
     # Each row lists a sixteenth of the classes.
     label_scores=lambda d: d.normal(d.near(4, 64, 512), d.near(4, 256, 1024)),
     label_lists=lambda d: np.where(

@@ -33,8 +33,18 @@ OD_ENUM(od_parameter_type) {
   OD_PARAM_ENUM = 13,  // A choice's name or position.
   OD_PARAM_STRING = 14,
   OD_PARAM_FORMULA = 15,
-  OD_PARAM_GRAPH = 16,
-  OD_PARAM_ANY = 17,  // A number, a string, a list of those, or a list of such lists.
+  OD_PARAM_GRAPH = 16,  // A graph, or the name of an op that stands for a graph of one call.
+  OD_PARAM_ANY = 17,    // A number, a string, a list of those, or a list of such lists.
+  OD_PARAM_COO = 18,
+  OD_PARAM_CSR = 19,
+  OD_PARAM_COO_LIST = 20,
+};
+
+// A sparse tensor is a list: its format as an enum, then the tensors below, then each of its sizes.
+// The ops `make_coo` and `make_csr` give one that they have checked.
+OD_ENUM(od_sparse_format) {
+  OD_SPARSE_COO = 0,  // indices, values
+  OD_SPARSE_CSR = 1,  // indptr, indices, values
 };
 
 OD_ENUM(od_parameter_flag) {

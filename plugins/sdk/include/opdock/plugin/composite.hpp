@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "opdock/call.hpp"
+#include "opdock/sparse.hpp"
 
 namespace opdock {
 
@@ -43,6 +43,8 @@ T unpack(const od_value& value) {
     T items(items_of(value).size());
     std::ranges::transform(items_of(value), items.begin(), &unpack<typename T::value_type>);
     return items;
+  } else if constexpr (std::is_same_v<T, std::vector<COOTensor>>) {
+    return T(items_of(value).begin(), items_of(value).end());
   } else if constexpr (std::is_same_v<T, TensorOrList>) {
     const bool is_list = value.tag == OD_TAG_LIST;
     return {unpack<std::vector<Tensor>>(is_list ? value : to_value(std::span(&value, 1))), is_list};
@@ -72,6 +74,16 @@ inline void give(std::vector<Tensor> tensors, od_value* result) {
 inline void give(TensorOrList given, od_value* result) {
   given.is_list ? give(std::move(given.tensors), result)
                 : give(std::move(given.tensors.at(0)), result);
+}
+
+template <class Derived, od_sparse_format kFormat>
+void give(const SparseTensor<Derived, kFormat>& tensor, od_value* result) {
+  const od_value list = tensor.value();
+  od_value* items = nullptr;
+  check(api().list_new(list.count, result, &items));
+  for (const od_value& item : items_of(list)) {
+    *items++ = is_tensor(item) ? to_value(Tensor::retain(item.as.tensor).release()) : item;
+  }
 }
 
 inline void give(const Scalar& number, od_value* result) { *result = number.value(); }

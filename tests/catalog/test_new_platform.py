@@ -3,11 +3,10 @@
 import numpy as np
 import opdock
 import pytest
-from opdock import ops
 
 from tests.support.projects import build_plugin
 
-from .arguments import convert, flatten, with_arrays
+from .arguments import convert, flatten, invoke, with_arrays
 from .cases import CASES
 from .specs import SPECS
 
@@ -26,7 +25,7 @@ def results_on(device, op, call):
     opdock.set_seed(0)
     given = convert(call, np.ndarray, lambda array: opdock.tensor(array).to(device))
     with opdock.device(device):
-        results = [getattr(ops, op)(*given.args, **given.keywords)]
+        results = [invoke(op, given)]
     places = set()
     convert(results, opdock.Tensor, lambda tensor: places.add(tensor.device))
     results = flatten(convert(results, opdock.Tensor, lambda tensor: tensor.to("cpu")))

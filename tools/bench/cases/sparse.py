@@ -14,7 +14,7 @@ def matrix(draw: Draw, shape: tuple[int, int], density: float) -> Any:
 
 
 def square(draw: Draw) -> Any:
-    return matrix(draw, (draw.order, draw.order), min(8 / draw.order, 0.5))
+    return matrix(draw, (draw.nodes, draw.nodes), min(8 / draw.nodes, 0.5))
 
 
 define(
@@ -23,10 +23,10 @@ define(
     coo=lambda d: d.csr.tocoo(),
     coo2=lambda d: d.csr2.tocoo(),
     mostly_zeros=lambda d: d.csr.toarray(),
-    order=lambda d: d.near(4, 2048, 65536),
+    nodes=lambda d: d.near(4, 2048, 65536),
     links=square,
     links2=square,
-    features=lambda d: d.normal(d.order, d.near(4, 48, 48)),
+    features=lambda d: d.normal(d.nodes, d.near(4, 48, 48)),
 )
 
 IN_BOTH = "abs asin asinh atan atanh ceil expm1 floor log1p neg sin sinh sqrt tan tanh round"

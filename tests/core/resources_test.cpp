@@ -41,6 +41,7 @@ TEST(Memory, ARepeatedCallNeedsNoMalloc) {
   if (!kCountsMallocs) {
     GTEST_SKIP() << "the sanitizer owns malloc";
   }
+  const TestRuntime runtime;  // Without oneDNN, which allocates within each of its own calls.
   const Tensor small = counting({16});
   const Tensor large = counting({300, 300});
   const auto calls = [&] {

@@ -68,8 +68,10 @@ def svd(input, full_matrices=False, compute_uv=True):
 
 def verify_eigvals(results, a):
     distances = np.abs(results[0][..., None] - np.linalg.eigvals(a)[..., None, :])
+    # The errors of both sides follow the largest eigenvalue, as in every other comparison.
+    scale = max(1, np.abs(results[0]).max(initial=0))
     for axis in (-1, -2):
-        assert (distances.min(axis, initial=INF) <= 8 * allowance(results[0])).all()
+        assert (distances.min(axis, initial=INF) <= scale * allowance(results[0])).all()
 
 
 def lu_unpack(data, swaps, unpack_data=True, unpack_pivots=True):

@@ -89,7 +89,9 @@ COOTensor coo_add(const COOTensor& x1, const COOTensor& x2, const Operand& thres
                        common_dtype(x1.values(), x2.values()));
   Tensor positions = sum.indices();
   Tensor values = sum.values();
-  if (const Tensor dropped = is_negligible(values, thresh); !is_none_set(dropped)) {
+  const bool keeps_all = is_scalar(thresh.value()) && real_of(thresh.value()) <= 0;
+  if (const Tensor dropped = keeps_all ? Tensor() : is_negligible(values, thresh);
+      dropped && !is_none_set(dropped)) {
     const Tensor kept = true_places(ops::logical_not(dropped));
     positions = ops::gather(positions, kept, 0);
     values = ops::gather(values, kept, 0);

@@ -1,6 +1,8 @@
 // A matrix in compressed rows, as the sparse kernels read and write it.
 #pragma once
 
+#include <vector>
+
 #include "opdock/plugin.hpp"
 #include "plugins/cpu/elements.hpp"
 #include "plugins/cpu/ranges.hpp"
@@ -64,33 +66,51 @@ inline int64_t rows_per_task(int64_t rows, double work) {
   return coarse_grain(rows, std::max<int64_t>(static_cast<int64_t>(wanted), 1));
 }
 
-/// Makes the three outputs in two passes. Each task has a `Maker(left, right)`, of which
-/// `count(row)` gives a row's number of entries, and `write(row, columns, values)` those entries.
+/// Makes the three outputs. Each task has a `Maker(left, right)`, whose `make(row, room)` asks
+/// `room(most)` for memory, writes the row's entries there, and gives their number.
 template <class Maker, class Index, class T>
 void make_rows(Call& call, const SparseMatrix<Index, T>& left, const SparseMatrix<Index, T>& right,
                double work) {
+  struct Piece {
+    std::vector<Index> columns;
+    std::vector<T> values;
+    int64_t start = 0;
+  };
   const int64_t grain = rows_per_task(left.rows(), work + static_cast<double>(left.rows()));
+  std::vector<Piece> pieces((left.rows() / grain) + 1);
   auto* bounds = call.output(0).data<Index>();
   for_ranges(call, left.rows(), grain, [&](int64_t first, int64_t last, int) {
     Maker maker(left, right);
+    Piece piece;
+    int64_t used = 0;
+    const auto room = [&](int64_t most) {
+      piece.columns.resize(used + most);
+      piece.values.resize(used + most);
+      return std::pair(piece.columns.data() + used, piece.values.data() + used);
+    };
     for (int64_t row = first; row < last; ++row) {
-      bounds[row + 1] = static_cast<Index>(maker.count(row));
+      used += maker.make(row, room);
+      bounds[row + 1] = static_cast<Index>(used);
     }
+    room(0);
+    pieces[first / grain] = std::move(piece);
   });
-  bounds[0] = 0;
-  for (int64_t row = 0; row < left.rows(); ++row) {
-    if (bounds[row + 1] < 0 ||
-        __builtin_add_overflow(bounds[row], bounds[row + 1], &bounds[row + 1])) {
-      fail(OD_OUT_OF_RANGE, "the result has too many entries for int32 indices");
-    }
+  int64_t count = 0;
+  for (Piece& piece : pieces) {
+    piece.start = std::exchange(count, count + std::ssize(piece.columns));
   }
-  const Dims sizes{bounds[left.rows()]};
-  auto* columns = call.allocate_output(1, sizes).template data<Index>();
-  auto* values = call.allocate_output(2, sizes).template data<T>();
+  if (!std::in_range<Index>(count)) {
+    fail(OD_OUT_OF_RANGE, "the result has ", count, " entries, too many for int32 indices");
+  }
+  auto* columns = call.allocate_output(1, {count}).template data<Index>();
+  auto* values = call.allocate_output(2, {count}).template data<T>();
+  bounds[0] = 0;
   for_ranges(call, left.rows(), grain, [&](int64_t first, int64_t last, int) {
-    Maker maker(left, right);
+    const Piece& piece = pieces[first / grain];
+    std::copy_n(piece.columns.data(), piece.columns.size(), columns + piece.start);
+    std::copy_n(piece.values.data(), piece.values.size(), values + piece.start);
     for (int64_t row = first; row < last; ++row) {
-      maker.write(row, {columns + bounds[row], columns + bounds[row + 1]}, values + bounds[row]);
+      bounds[row + 1] += static_cast<Index>(piece.start);
     }
   });
 }

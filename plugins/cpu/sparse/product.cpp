@@ -11,46 +11,42 @@
 namespace opdock::cpu {
 namespace {
 
-/// Numbers the distinct columns of one row in the order that they come.
+/// Numbers the distinct columns of one row from 1, in the order that they come.
 template <class Index>
 class ColumnTable {
  public:
-  /// Empties it, with room for `most` columns.
-  void reset(int64_t most) {
-    const uint64_t size = std::bit_ceil(static_cast<uint64_t>(kSparseness * most) + 2);
-    shift_ = std::countl_zero(size) + 1;
-    slots_.assign(size, 0);
-    columns_.resize(std::max<size_t>(columns_.size(), most + 1));
-    count_ = 0;
+  /// For at most `most` columns, in memory that the rows share.
+  ColumnTable(int64_t most, std::vector<uint32_t>& slots, std::vector<Index>& columns) {
+    require(most < UINT32_MAX, "a row of the result has too many products");
+    slots.assign(std::bit_ceil(static_cast<uint64_t>(kSparseness * most) + 2), 0);
+    columns.resize(std::max<size_t>(columns.size(), most + 1));
+    slots_ = slots.data();
+    columns_ = columns.data();
+    mask_ = slots.size() - 1;
   }
 
-  int64_t number_of(Index column) {
-    const size_t mask = slots_.size() - 1;
-    size_t place = (static_cast<uint64_t>(column) * 0x9E3779B97F4A7C15) >> shift_;
-    // An empty slot points to the column that is sought, so one test ends a search either way.
-    columns_[0] = column;
-    while (columns_[slots_[place]] != column) {
-      place = (place + 1) & mask;
+  uint32_t number_of(Index column) {
+    size_t place = (static_cast<uint64_t>(column) * 0x9E3779B97F4A7C15) >> std::countl_zero(mask_);
+    while (slots_[place] != 0 && columns_[slots_[place]] != column) {
+      place = (place + 1) & mask_;
     }
     if (slots_[place] == 0) {
-      slots_[place] = static_cast<Index>(++count_);
-      columns_[count_] = column;
+      columns_[++count_] = column;
+      slots_[place] = static_cast<uint32_t>(count_);
     }
-    return slots_[place] - 1;
+    return slots_[place];
   }
 
-  std::span<const Index> columns() const {
-    return {columns_.data() + 1, columns_.data() + 1 + count_};
-  }
+  std::span<const Index> columns() const { return {columns_ + 1, count_}; }
 
  private:
   /// Each collision is a mispredicted branch, which costs more than clearing these slots does.
-  static constexpr int64_t kSparseness = 4;
+  static constexpr int64_t kSparseness = 8;
 
-  std::vector<Index> slots_;
-  std::vector<Index> columns_;
-  int shift_ = 0;
-  int64_t count_ = 0;
+  uint32_t* slots_;
+  Index* columns_;
+  uint64_t mask_;
+  size_t count_ = 0;
 };
 
 template <class Index, class T>
@@ -59,45 +55,40 @@ class RowProducts {
   RowProducts(const SparseMatrix<Index, T>& left, const SparseMatrix<Index, T>& right)
       : left_(left), right_(right) {}
 
-  int64_t count(int64_t row) {
+  template <class Room>
+  int64_t make(int64_t row, const Room& room) {
     const auto entries = left_.row(row);
-    int64_t products = 0;
+    int64_t most = 0;
     for (int64_t entry = 0; entry < entries.count; ++entry) {
-      products += right_.row(entries.columns[entry]).count;
+      const auto others = right_.row(entries.columns[entry]);
+      __builtin_prefetch(others.columns);
+      __builtin_prefetch(others.values);
+      most = std::min(most + others.count, right_.count());
     }
-    table_.reset(std::min(products, right_.count()));
-    for_products(row, [&](Index column, T /*left*/, T /*right*/) { table_.number_of(column); });
-    return std::ssize(table_.columns());
-  }
-
-  void write(int64_t row, std::span<Index> columns, T* values) {
-    table_.reset(std::ssize(columns));
-    sums_.assign(columns.size(), {});
-    for_products(row, [&](Index column, Doubled<T> left, Doubled<T> right) {
-      sums_[table_.number_of(column)] += left * right;
-    });
-    std::ranges::copy(table_.columns(), columns.begin());
-    hwy::VQSort(columns.data(), columns.size(), hwy::SortAscending());
-    for (const Index column : columns) {
-      *values++ = static_cast<T>(sums_[table_.number_of(column)]);
+    ColumnTable<Index> table(most, slots_, columns_);
+    sums_.assign(most + 1, {});
+    for (int64_t entry = 0; entry < entries.count; ++entry) {
+      const auto others = right_.row(entries.columns[entry]);
+      const Doubled<T> factor = entries.values[entry];
+      for (int64_t other = 0; other < others.count; ++other) {
+        sums_[table.number_of(others.columns[other])] += factor * Doubled<T>(others.values[other]);
+      }
     }
+    const int64_t count = std::ssize(table.columns());
+    const auto [columns, values] = room(count);
+    std::ranges::copy(table.columns(), columns);
+    hwy::VQSort(columns, count, hwy::SortAscending());
+    for (int64_t entry = 0; entry < count; ++entry) {
+      values[entry] = static_cast<T>(sums_[table.number_of(columns[entry])]);
+    }
+    return count;
   }
 
  private:
-  template <class Visit>
-  void for_products(int64_t row, const Visit& visit) const {
-    const auto entries = left_.row(row);
-    for (int64_t entry = 0; entry < entries.count; ++entry) {
-      const auto others = right_.row(entries.columns[entry]);
-      for (int64_t other = 0; other < others.count; ++other) {
-        visit(others.columns[other], entries.values[entry], others.values[other]);
-      }
-    }
-  }
-
   const SparseMatrix<Index, T>& left_;
   const SparseMatrix<Index, T>& right_;
-  ColumnTable<Index> table_;
+  std::vector<uint32_t> slots_;
+  std::vector<Index> columns_;
   std::vector<Doubled<T>> sums_;
 };
 

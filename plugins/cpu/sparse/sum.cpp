@@ -47,56 +47,39 @@ class SortedRows {
   std::vector<T> values_;
 };
 
-/// Which side comes next is as good as random, so the merges have no branch on it.
 template <class Index, class T>
 class RowSums {
  public:
   RowSums(const SparseMatrix<Index, T>& left, const SparseMatrix<Index, T>& right)
       : left_(left), right_(right) {}
 
-  int64_t count(int64_t row) {
+  template <class Room>
+  int64_t make(int64_t row, const Room& room) {
     const auto left = left_[row];
     const auto right = right_[row];
-    int64_t merged = 0;
-    const auto [first, second] = merge(left, right, [&](auto...) { ++merged; });
-    return merged + (left.count - first) + (right.count - second);
-  }
-
-  void write(int64_t row, std::span<Index> written, T* values) {
-    Index* columns = written.data();
-    const auto left = left_[row];
-    const auto right = right_[row];
-    const auto [first, second] = merge(left, right, [&](int64_t one, int64_t other) {
-      const Index own = left.columns[one];
-      const Index theirs = right.columns[other];
-      const std::array<T, 3> choices{left.values[one], left.values[one] + right.values[other],
-                                     right.values[other]};
-      *columns++ = std::min(own, theirs);
-      *values++ = choices[int{own >= theirs} + int{own > theirs}];
-    });
-    const auto& longer = first < left.count ? left : right;
-    const int64_t done = first < left.count ? first : second;
-    std::copy(longer.columns + done, longer.columns + longer.count, columns);
-    std::copy(longer.values + done, longer.values + longer.count, values);
-  }
-
- private:
-  /// Calls `step` with the places in both rows until one ends, and gives the places then.
-  template <class Step>
-  static std::pair<int64_t, int64_t> merge(SparseRow<Index, T> left, SparseRow<Index, T> right,
-                                           const Step& step) {
+    const auto [columns, values] = room(left.count + right.count);
     int64_t first = 0;
     int64_t second = 0;
-    while (first < left.count && second < right.count) {
+    int64_t count = 0;
+    // Which side comes next is as good as random, so nothing branches on it.
+    for (; first < left.count && second < right.count; ++count) {
       const Index own = left.columns[first];
       const Index theirs = right.columns[second];
-      step(first, second);
+      const std::array<T, 3> choices{left.values[first], left.values[first] + right.values[second],
+                                     right.values[second]};
+      columns[count] = std::min(own, theirs);
+      values[count] = choices[int{own >= theirs} + int{own > theirs}];
       first += int64_t{own <= theirs};
       second += int64_t{theirs <= own};
     }
-    return {first, second};
+    const auto& longer = first < left.count ? left : right;
+    const int64_t done = first < left.count ? first : second;
+    std::copy(longer.columns + done, longer.columns + longer.count, columns + count);
+    std::copy(longer.values + done, longer.values + longer.count, values + count);
+    return count + longer.count - done;
   }
 
+ private:
   SortedRows<Index, T> left_;
   SortedRows<Index, T> right_;
 };

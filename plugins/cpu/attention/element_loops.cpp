@@ -32,10 +32,17 @@ HWY_INLINE auto load_real(const T* source, Extent extent) {
   }
 }
 
+/// How many tokens ahead of their use they are fetched. 8 KiB under way hide the memory's latency.
+template <class T, class Real>
+HWY_INLINE int64_t fetch_distance(const Tokens& tokens) {
+  const int64_t bytes = std::max<int64_t>(tokens.features, 1) * sizeof(T);
+  return std::clamp<int64_t>((8 << 10) / bytes, 4, Tokens::kSpare - kLanes<Real>);
+}
+
 template <class T>
 HWY_INLINE void fetch_token(const std::byte* start, int64_t features) {
   for (int64_t byte = 0; byte < features * int64_t{sizeof(T)}; byte += 64) {
-    __builtin_prefetch(start + byte, 0, 2);
+    __builtin_prefetch(start + byte);
   }
 }
 
@@ -101,6 +108,7 @@ template <int kRows, class Real, class T>
 HWY_NOINLINE void dot_rows(Matrix<Real> queries, Tokens keys, Rows<Real> scores) {
   constexpr int kKeys = std::min<int>({4, kLanes<Real>, kSums / kRows});
   const Tag<Real> tag;
+  const int64_t ahead = fetch_distance<T, Real>(keys);
   for (int64_t first = 0; first < keys.count; first += kLanes<Real>) {
     Vector<Real> unreduced[kRows][kLanes<Real>];
     for (int64_t lane = 0; lane < kLanes<Real>; lane += kKeys) {
@@ -108,7 +116,7 @@ HWY_NOINLINE void dot_rows(Matrix<Real> queries, Tokens keys, Rows<Real> scores)
       Vector<Real> sums[kRows * kKeys];
       unrolled<kRows * kKeys>([&](int each) OPDOCK_VECTOR_BODY { sums[each] = hn::Zero(tag); });
       unrolled<kKeys>([&](int key)
-                          OPDOCK_VECTOR_BODY { fetch_token<T>(starts[key + 16], keys.features); });
+                          OPDOCK_VECTOR_BODY { fetch_token<T>(starts[key + ahead], keys.features); });
       for_vectors<Real>(0, keys.features, [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
         unrolled<kKeys>([&](int key) OPDOCK_VECTOR_BODY {
           const auto features = load_real(elements<T>(starts[key]) + index, extent);
@@ -133,10 +141,11 @@ template <int kRows, int kVectors, class Real, class T, class Extent>
 HWY_INLINE void mix_columns(Matrix<Real> weights, Tokens values, Rows<Real> totals, int64_t column,
                             Extent extent) {
   const Tag<Real> tag;
+  const int64_t ahead = fetch_distance<T, Real>(values);
   Vector<Real> sums[kRows * kVectors];
   unrolled<kRows * kVectors>([&](int each) OPDOCK_VECTOR_BODY { sums[each] = hn::Zero(tag); });
   for (int64_t token = 0; token < values.count; ++token) {
-    fetch_token<T>(values.starts[token + 16] + (column * sizeof(T)), kVectors * kLanes<Real>);
+    fetch_token<T>(values.starts[token + ahead] + (column * sizeof(T)), kVectors * kLanes<Real>);
     const T* source = elements<T>(values.starts[token]) + column;
     unrolled<kVectors>([&](int vector) OPDOCK_VECTOR_BODY {
       const auto features = load_real(source + (vector * kLanes<Real>), extent);

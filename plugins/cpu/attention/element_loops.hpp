@@ -8,6 +8,10 @@ namespace opdock::cpu {
 
 /// Queries, keys or values. They are listed one by one, since pages and heads scatter them.
 struct Tokens {
+  /// For `dot` and `mix`, the list goes on for this many more. They read to the end of a vector of
+  /// scores, and fetch tokens into the cache beyond that.
+  static constexpr int64_t kSpare = 80;
+
   const std::byte* const* starts;
   int64_t count;
   int64_t features;
@@ -18,9 +22,6 @@ struct Tokens {
 /// `Real` is the type of the arithmetic.
 template <class Real>
 struct ElementLoops {
-  /// `dot` and `mix` fetch this many tokens ahead, so the list must have as many entries more.
-  static constexpr int64_t kLookAhead = 32;
-
   /// Writes a row for each token, times the factor.
   void (*load)(const Tokens& tokens, Real factor, Rows<Real> target);
   void (*add)(const std::byte* source, int64_t step, int64_t count, Real* target);

@@ -9,7 +9,7 @@ namespace opdock::cpu {
 namespace {
 
 /// Up to this many rows read each key where it lies. More are worth packing the keys for.
-constexpr int64_t kMostUnpackedRows = 12;
+constexpr int64_t kMostUnpackedRows = 24;
 /// The rows whose scores are held at once.
 constexpr int64_t kStripRows = 12;
 /// A tile's keys and values stay in the second-level cache while the strips pass.
@@ -69,7 +69,7 @@ class Sweep {
  private:
   static constexpr Real kHidden = -std::numeric_limits<Real>::infinity();
   static constexpr int64_t kMostKeys = ScoreLoops<Real>::kMostKeys;
-  using Starts = std::array<const std::byte*, kMostKeys + ElementLoops<Real>::kLookAhead>;
+  using Starts = std::array<const std::byte*, kMostKeys + Tokens::kSpare>;
 
   /// The keys that a row sees. The constructor leaves these unset, since a block may have few rows.
   struct Sight {
@@ -127,7 +127,7 @@ class Sweep {
 
   /// Lists the tile's keys and values, and those that follow up to `end`, and then the last again.
   void list_tokens(int64_t end) {
-    const int64_t length = tile_.count + ElementLoops<Real>::kLookAhead;
+    const int64_t length = tile_.count + Tokens::kSpare;
     const int64_t count = std::min(length, end - tile_.first);
     int64_t page = tile_.first / operands_.page_length;
     Query token{0, block_.key_head, tile_.first % operands_.page_length};

@@ -11,10 +11,11 @@ from .operands import FLOATS, LAYOUTS, assert_close, sample, widest
 SIZES = {
     "one tile": (2, 4, 2, 37, 45, 24, 40),
     "several blocks and tiles": (1, 2, 1, 260, 1100, 8, 5),
-    "split keys": (1, 1, 1, 20, 3100, 4, 4),
+    "split keys": (1, 1, 1, 30, 3100, 4, 4),
     "decoding": (2, 6, 2, 1, 600, 80, 144),
     "decoding with split keys": (1, 7, 1, 1, 5005, 19, 16),
-    "wide heads": (1, 1, 1, 14, 70, 530, 260),
+    "wide heads": (1, 1, 1, 26, 70, 530, 260),
+    "two strips that are not packed": (1, 2, 1, 9, 70, 8, 8),
 }
 
 

@@ -90,9 +90,9 @@ void generate_attention(Suite& suite) {
                                                          {1, 1, 1, 523, 1100, 8, 8},
                                                          {1, 7, 1, 1, 5003, 128, 128},
                                                          {3, 1, 1, 5, 19, 7, 3},
-                                                         {1, 1, 1, 17, 70, 520, 264},
+                                                         {1, 1, 1, 33, 70, 520, 264},
                                                          {1, 2, 1, 3, 0, 8, 8},
-                                                         {1, 2, 1, 17, 5, 0, 8},
+                                                         {1, 2, 1, 33, 5, 0, 8},
                                                          {0, 2, 1, 3, 5, 8, 8}}) {
     suite.add(attend(suite, sizes));
     suite.add(attend(suite, sizes).with("return_statistics", true));

@@ -55,7 +55,7 @@
       extra: [drop_mask, padding_mask, attn_mask, prefix, actual_seq_qlen, actual_seq_kvlen, keep_prob, pre_tokens,
         next_tokens, inner_precise, input_layout, sparse_mode]
       lacks: [past_key, past_value, nonpad_kv_seqlen, is_causal, kv_num_heads, qk_matmul_output_mode, softcap,
-        softmax_precision]
+        softmax_precision, left_window_size, right_window_size]
       differs: &in_onnx Its layout is BSH or BNSD by the rank, and its scale is by default 1 / sqrt(D).
 
 - name: speed_fusion_attention
@@ -155,7 +155,8 @@
         num_key_value_heads: kv_num_heads, actual_seq_lengths_kv: nonpad_kv_seqlen}
       extra: [attn_mask, actual_seq_lengths, deq_scale1, quant_scale1, deq_scale2, quant_scale2, quant_offset2,
         pre_tokens, next_tokens, input_layout, sparse_mode, inner_precise]
-      lacks: [past_key, past_value, is_causal, qk_matmul_output_mode, softcap, softmax_precision]
+      lacks: [past_key, past_value, is_causal, qk_matmul_output_mode, softcap, softmax_precision, left_window_size,
+        right_window_size]
       differs: *in_onnx
 
 - name: incre_flash_attention

@@ -115,8 +115,8 @@ HWY_NOINLINE void dot_rows(Matrix<Real> queries, Tokens keys, Rows<Real> scores)
       const std::byte* const* starts = keys.starts + first + lane;
       Vector<Real> sums[kRows * kKeys];
       unrolled<kRows * kKeys>([&](int each) OPDOCK_VECTOR_BODY { sums[each] = hn::Zero(tag); });
-      unrolled<kKeys>([&](int key)
-                          OPDOCK_VECTOR_BODY { fetch_token<T>(starts[key + ahead], keys.features); });
+      unrolled<kKeys>(
+          [&](int key) OPDOCK_VECTOR_BODY { fetch_token<T>(starts[key + ahead], keys.features); });
       for_vectors<Real>(0, keys.features, [&](int64_t index, auto extent) OPDOCK_VECTOR_BODY {
         unrolled<kKeys>([&](int key) OPDOCK_VECTOR_BODY {
           const auto features = load_real(elements<T>(starts[key]) + index, extent);

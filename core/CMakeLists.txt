@@ -7,7 +7,8 @@ find_package(dlpack REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp dispatch/*.cpp graph/*.cpp model/*.cpp plan/*.cpp runtime/*.cpp taylor/*.cpp tensor/*.cpp)
+  api/*.cpp dispatch/*.cpp graph/*.cpp model/*.cpp plan/*.cpp runtime/*.cpp support/*.cpp
+  taylor/*.cpp tensor/*.cpp)
 add_library(opdock SHARED ${sources})
 add_library(opdock::opdock ALIAS opdock)
 target_compile_definitions(opdock PRIVATE OPDOCK_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -30,11 +31,23 @@ std::vector<fs::path> files_at(const fs::path& path) {
   return files;
 }
 
+std::string read_bare_manifest(const fs::path& path) {
+  std::error_code error;
+  const uintmax_t bytes = fs::file_size(path, error);
+  require(!error, "cannot read it: ", error.message());
+  // One byte past the limit is enough for the parser to refuse it.
+  std::string yaml(std::min<uintmax_t>(bytes, Manifest::kMaxBytes + 1), '\0');
+  require(std::ifstream(path).read(yaml.data(), std::ssize(yaml)).good(), "cannot read it");
+  return yaml;
+}
+
 PluginFile read_plugin(const fs::path& path) {
   PluginFile file{path};
   try {
-    file.manifest = Manifest::parse(read_manifest_note(path),
-                                    path.filename().replace_extension(".yaml").string());
+    file.manifest = file.is_bare()
+                        ? Manifest::parse(read_bare_manifest(path), path.filename().string())
+                        : Manifest::parse(read_manifest_note(path),
+                                          path.filename().replace_extension(".yaml").string());
   } catch (const Error& error) {
     file.problem = error.what();
   }
@@ -42,6 +55,11 @@ PluginFile read_plugin(const fs::path& path) {
 }
 
 }  // namespace
+
+bool PluginFile::is_bare() const {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".yaml" || extension == ".yml";
+}
 
 std::vector<fs::path> default_plugin_paths() {
   std::vector<fs::path> paths;

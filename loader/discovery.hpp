@@ -14,6 +14,9 @@ struct PluginFile {
   std::filesystem::path path;
   std::optional<Manifest> manifest{};
   std::string problem{};  // Why it cannot be used. Empty if it can.
+
+  /// A manifest without a library, which serves the support queries and runs nothing.
+  bool is_bare() const;
 };
 
 /// The entries of OPDOCK_PLUGIN_PATH, then the folder beside the core.

@@ -37,6 +37,10 @@ void DTypeSet::add_where(Predicate predicate) {
   }
 }
 
+DTypeSet::DTypeSet(std::span<const DType> dtypes) {
+  std::ranges::for_each(dtypes, [this](DType dtype) { bits_.set(dtype); });
+}
+
 DTypeSet DTypeSet::parse(const Document& node) {
   std::vector<std::string_view> words = dtype_names();
   const size_t first_group = words.size();
@@ -75,6 +79,26 @@ std::vector<DType> DTypeSet::members() const {
     }
   }
   return dtypes;
+}
+
+std::vector<std::string_view> DTypeSet::words() const {
+  std::array<std::string_view, kDTypes.size()> word_for{};
+  // Each group comes after those within it.
+  for (const Group& group : kGroups) {
+    DTypeSet whole;
+    whole.add_where(group.contains);
+    for (size_t index = 0; (whole.bits_ & ~bits_).none() && index < bits_.size(); ++index) {
+      word_for[index] = whole.bits_[index] ? group.name : word_for[index];
+    }
+  }
+  std::vector<std::string_view> list;
+  for (const DType dtype : members()) {
+    const std::string_view word = word_for[dtype].empty() ? name_of(dtype) : word_for[dtype];
+    if (list.empty() || list.back() != word) {
+      list.push_back(word);
+    }
+  }
+  return list;
 }
 
 std::ostream& operator<<(std::ostream& stream, const DTypeSet& set) {

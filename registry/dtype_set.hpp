@@ -11,6 +11,9 @@ namespace opdock {
 
 class DTypeSet {
  public:
+  DTypeSet() = default;
+  explicit DTypeSet(std::span<const DType> dtypes);
+
   /// A list of dtypes and of the groups `integers`, `floats`, `complex`, `reals` (integers and
   /// floats), `numbers` (reals and complex) and `all`.
   static DTypeSet parse(const Document& node);
@@ -20,6 +23,8 @@ class DTypeSet {
 
   bool contains(DType dtype) const { return is_valid(dtype) && bits_[dtype]; }
   std::vector<DType> members() const;
+  /// The fewest words that `parse` would make it from.
+  std::vector<std::string_view> words() const;
 
   /// As in "float16, float32 or float64".
   friend std::ostream& operator<<(std::ostream& stream, const DTypeSet& set);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "registry/suggestion.hpp"
+
 namespace opdock {
 namespace {
 
@@ -55,7 +57,9 @@ std::string_view KernelTable::find_platform(std::string_view given) const {
     for (const std::string& name : platforms_) {
       names += (names.empty() ? "" : ", ") + name;
     }
-    fail(OD_NOT_FOUND, "unknown platform \"", given, "\": the plugins here have ", names);
+    const std::vector<std::string_view> known(platforms_.begin(), platforms_.end());
+    fail(OD_NOT_FOUND, "unknown platform \"", given, "\": the plugins here have ", names,
+         suggestion(platform_name(given), known));
   }
   return *found;
 }

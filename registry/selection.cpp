@@ -34,29 +34,37 @@ std::string newer_parameter(const Manifest& manifest, const Schema& op, Values a
   return {};
 }
 
-std::string missing_from_formula(const KernelEntry& entry, Values args) {
-  for (const od_value& arg : args) {
-    if (arg.tag == OD_TAG_FORMULA && entry.functions.none()) {
-      return "it evaluates no formulas";
+std::string missing_from_formula(const KernelEntry& entry, std::span<const od_instruction> code) {
+  if (!code.empty() && entry.functions.none()) {
+    return "it evaluates no formulas";
+  }
+  for (const od_instruction& instruction : code) {
+    if (!entry.functions[instruction.function]) {
+      return text("it does not evaluate ", kBaseFunctions[instruction.function].name);
     }
-    for (const od_instruction& instruction : instructions_of(arg)) {
-      if (!entry.functions[instruction.function]) {
-        return text("it does not evaluate ", kBaseFunctions[instruction.function].name);
-      }
-      if (!entry.dtypes.contains(instruction.dtype)) {
-        return text("it does not evaluate formulas in ", instruction.dtype);
-      }
+    if (!entry.dtypes.contains(instruction.dtype)) {
+      return text("it does not evaluate formulas in ", instruction.dtype);
     }
   }
   return {};
 }
 
+std::string missing_from_formulas(const KernelEntry& entry, const Query& query) {
+  std::string missing = missing_from_formula(entry, query.formula);
+  for (const od_value& arg : query.facts.args.value_or(Values())) {
+    missing = missing.empty() ? missing_from_formula(entry, instructions_of(arg)) : missing;
+  }
+  return missing;
+}
+
 /// `cast` and `copy` are what adapting is done with, and a result of unknown size cannot be cast
 /// back.
-bool may_widen(const Facts& facts) {
+bool may_widen(const Query& query) {
+  const Facts& facts = query.facts;
   const std::string_view name = facts.op.name;
   const bool has_formula =
-      facts.args && std::ranges::count(*facts.args, OD_TAG_FORMULA, &od_value::tag) > 0;
+      !query.formula.empty() ||
+      (facts.args && std::ranges::count(*facts.args, OD_TAG_FORMULA, &od_value::tag) > 0);
   return is_half(facts.dtype) && name != "cast" && name != "copy" && !facts.op.data_dependent &&
          !has_formula;
 }
@@ -90,16 +98,18 @@ std::string weigh(const Query& query, Verdict& verdict) {
   const KernelEntry& entry = *verdict.candidate->entry;
   Facts facts = query.facts;
   if (!entry.dtypes.contains(facts.dtype)) {
-    if (!may_widen(facts) || !entry.dtypes.contains(float32)) {
+    if (!may_widen(query) || !entry.dtypes.contains(float32)) {
       return text("it takes ", entry.dtypes, ", not ", facts.dtype);
     }
     verdict.adaptation.widen = true;
     facts.dtype = float32;
   }
+  if (std::string refusal = missing_from_formulas(entry, query); !refusal.empty()) {
+    return refusal;
+  }
   if (facts.args) {
     for (const std::string& refusal :
          {newer_parameter(*verdict.candidate->manifest, facts.op, *facts.args),
-          missing_from_formula(entry, *facts.args),
           weigh_operands(entry, query, verdict.adaptation)}) {
       if (!refusal.empty()) {
         return refusal;

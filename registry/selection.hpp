@@ -12,8 +12,9 @@ namespace opdock {
 /// A call, or as much of one as is known.
 struct Query {
   Facts facts;
-  std::string_view platform;
+  std::string_view platform{};
   std::span<const Inference::Broadcast> broadcasts{};
+  std::span<const od_instruction> formula{};  // For `map`, if its arguments are not known.
 };
 
 /// What the core must do to the operands before a kernel can have them.

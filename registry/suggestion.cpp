@@ -25,7 +25,8 @@ size_t edit_distance(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-std::string suggestion(std::string_view given, std::span<const std::string_view> known) {
+std::optional<size_t> nearest_name(std::string_view given,
+                                   std::span<const std::string_view> known) {
   constexpr size_t kLongestName = 64;
   if (given.size() > kLongestName) {
     return {};
@@ -42,7 +43,13 @@ std::string suggestion(std::string_view given, std::span<const std::string_view>
       best = name;
     }
   }
-  return best.empty() ? std::string() : text("; did you mean ", best, "?");
+  return best.empty() ? std::nullopt
+                      : std::optional<size_t>(std::ranges::find(known, best) - known.begin());
+}
+
+std::string suggestion(std::string_view given, std::span<const std::string_view> known) {
+  const std::optional<size_t> nearest = nearest_name(given, known);
+  return nearest ? text("; did you mean ", known[*nearest], "?") : std::string();
 }
 
 }  // namespace opdock

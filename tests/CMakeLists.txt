@@ -30,6 +30,8 @@ add_test_plugin(mistyped plain.c)
 add_test_plugin(faulty faulty.cpp)
 add_test_plugin(hasty hasty.c)
 
+add_subdirectory(core/support)
+
 find_package(dlpack REQUIRED)
 add_subdirectory(plugins/cuda)
 

@@ -3,18 +3,10 @@
 #include "core/dispatch/arguments.hpp"
 #include "core/dispatch/call.hpp"
 #include "core/dispatch/results.hpp"
-#include "core/graph/lowering.hpp"
+#include "core/support/tracer.hpp"
 
 namespace opdock::core {
 namespace {
-
-const Schema& op_of(const od_context* context, const od_op* op) {
-  const Schema& schema = Schema::of(given(op));
-  if (!Runtime::of(given(context)).table().catalog().owns(schema)) {
-    fail(OD_NOT_FOUND, schema.name, ": the op belongs to another runtime's plugin");
-  }
-  return schema;
-}
 
 void find_op(const od_context* context, const char* name, const od_op** op) {
   given(op) = context == nullptr ? &builtin(given_text(name))
@@ -52,13 +44,6 @@ void list_plugins(const od_context* context, int32_t open,
                 [&](const od_plugin_info& plugin) { given(visit)(user, &plugin); });
 }
 
-void list_support(const od_context* context, const od_op* op, const char* platform,
-                  void (*visit)(void*, const od_support*), void* user) {
-  const Schema& schema = op_of(context, op);
-  visit_support(Runtime::of(*context), schema, given_text(platform),
-                [&](const od_support& support) { given(visit)(user, &support); });
-}
-
 void explain_call(const od_context* context, const od_op* op, const od_value* args,
                   size_t arg_count, void (*visit)(void*, const od_candidate*), void* user) {
   const Schema& schema = op_of(context, op);
@@ -80,6 +65,14 @@ void op_example(const od_context* context, const od_op* op, DType dtype, od_valu
 
 }  // namespace
 
+const Schema& op_of(const od_context* context, const od_op* op) {
+  const Schema& schema = Schema::of(given(op));
+  if (!Runtime::of(given(context)).table().catalog().owns(schema)) {
+    fail(OD_NOT_FOUND, schema.name, ": the op belongs to another runtime's plugin");
+  }
+  return schema;
+}
+
 void add_op_functions(od_api& table) {
   table.find_op = kEntry<find_op>;
   table.op_count = [](const od_context* context) {
@@ -89,7 +82,6 @@ void add_op_functions(od_api& table) {
   table.call = kEntry<call_op>;
   table.infer = kEntry<infer_op>;
   table.visit_plugins = kEntry<list_plugins>;
-  table.visit_support = kEntry<list_support>;
   table.explain = kEntry<explain_call>;
   table.op_example = kEntry<op_example>;
 }

@@ -5,8 +5,8 @@
 #include "core/dispatch/arguments.hpp"
 #include "core/dispatch/eager.hpp"
 #include "core/graph/lowering.hpp"
+#include "core/support/queries.hpp"
 #include "registry/catalog.hpp"
-#include "registry/example.hpp"
 
 namespace opdock::core {
 namespace {
@@ -45,10 +45,11 @@ void visit_plugins(Runtime& runtime, bool open,
       plugin.open();
     }
     const Manifest& manifest = plugin.file().manifest ? *plugin.file().manifest : unread;
-    const std::vector<std::string> platforms = platforms_of(manifest);
+    ValueArena arena;
+    const od_strings platforms = c_strings(platforms_of(manifest), arena);
     visit({sizeof(od_plugin_info), plugin.state(), manifest.name.c_str(), manifest.version.c_str(),
-           plugin.file().path.c_str(), plugin.problem().c_str(), c_strings(platforms).data(),
-           platforms.size(), op_count_of(manifest)});
+           plugin.file().path.c_str(), plugin.problem().c_str(), platforms.items, platforms.count,
+           op_count_of(manifest)});
   }
 }
 
@@ -95,20 +96,6 @@ void explain(const od_context& context, const Schema& called, Values args, const
   if (!is_stepwise(op)) {
     plan_call(device, op, canonical, arena.make(op.result_count), Writing::none, visit);
   }
-}
-
-Values example_call(const Device& device, const Schema& called, DType dtype, Graph& graph) {
-  const Schema& op = *called.meaning;
-  const auto examples = op.source.items_at("examples");
-  if (examples.empty()) {
-    fail(OD_NOT_FOUND, "the spec of ", op.name, " has no example");
-  }
-  dtype = dtype == OD_NO_DTYPE ? usual_dtype(op) : dtype;
-  const auto placeholder = [&](DType each, const Dims& sizes) {
-    return graph.keep(new_placeholder(device, {each, sizes}));
-  };
-  return example_arguments(op, examples.front(), dtype, graph.arena, placeholder)
-      .first(called.args.size());
 }
 
 }  // namespace opdock::core

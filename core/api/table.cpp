@@ -40,6 +40,7 @@ od_api make_table() {
   add_op_functions(table);
   add_graph_functions(table);
   add_plugin_functions(table);
+  add_support_functions(table);
   return table;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opdock/status.hpp"
+#include "registry/schema.hpp"
 
 namespace opdock::core {
 
@@ -10,6 +11,10 @@ void add_tensor_functions(od_api& table);
 void add_op_functions(od_api& table);
 void add_graph_functions(od_api& table);
 void add_plugin_functions(od_api& table);
+void add_support_functions(od_api& table);
+
+/// The spec of a caller's op, which must belong to the context's runtime.
+const Schema& op_of(const od_context* context, const od_op* op);
 
 /// What a caller's pointer points to.
 template <class T>

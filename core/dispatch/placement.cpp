@@ -2,42 +2,24 @@
 
 #include <algorithm>
 
-#include "registry/formula.hpp"
-
 namespace opdock::core {
+
+std::optional<Facts> call_for(const od_instruction& instruction,
+                              std::span<const od_instruction> code) {
+  const BaseFunction& function = kBaseFunctions[instruction.function];
+  if (function.operands == 0) {
+    return std::nullopt;
+  }
+  return Facts{.op = builtin(function.name),
+               .dtype = instruction.function == OD_FN_WHERE ? instruction.dtype
+                                                            : code[instruction.operands[0]].dtype};
+}
 
 bool has_kernels_for_pieces(const Target& target, std::span<const od_instruction> code) {
   return std::ranges::all_of(code, [&](const od_instruction& instruction) {
-    if (kBaseFunctions[instruction.function].operands == 0) {
-      return true;
-    }
-    const DType dtype = instruction.function == OD_FN_WHERE ? instruction.dtype
-                                                            : code[instruction.operands[0]].dtype;
-    return std::ranges::any_of(
-        target.select({.op = builtin(kBaseFunctions[instruction.function].name), .dtype = dtype}),
-        &Verdict::is_viable);
+    const std::optional<Facts> call = call_for(instruction, code);
+    return !call || std::ranges::any_of(target.select(*call), &Verdict::is_viable);
   });
-}
-
-DType dtype_of_call(const Node& node) {
-  return dispatch_dtype(*node.op, node.args,
-                        is_tensor(node.results[0]) ? node.output()->dtype : OD_NO_DTYPE);
-}
-
-bool stays_on_platform(const Target& target, const Node& node,
-                       const std::function<bool(const Facts&)>& has_kernel) {
-  const Schema& op = *node.op;
-  if (op.kind == OD_KIND_VIEW || op.kind == OD_KIND_HOST ||
-      has_kernel({.op = op, .dtype = dtype_of_call(node)})) {
-    return true;
-  }
-  if (op.kind != OD_KIND_FORMULA) {
-    return false;
-  }
-  ValueArena arena;
-  const Formula formula = build_formula(op, node.args);
-  return has_kernel({builtin("map"), formula.map_args(arena), node.output()->dtype}) ||
-         has_kernels_for_pieces(target, formula.code);
 }
 
 void Refusals::add(const Candidate& candidate, std::string_view reason) {

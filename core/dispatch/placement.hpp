@@ -1,21 +1,16 @@
-// Whether a node can stay on a platform, as far as manifests tell without its sizes.
+// What dispatch and the support queries both ask, when a call may have to leave its platform.
 #pragma once
-
-#include <functional>
 
 #include "core/graph/graph.hpp"
 
 namespace opdock::core {
 
+/// The call that computes one instruction of a formula. An input or a constant needs none.
+std::optional<Facts> call_for(const od_instruction& instruction,
+                              std::span<const od_instruction> code);
+
 /// Whether the target has a kernel for each instruction of a formula, as an op of its own.
 bool has_kernels_for_pieces(const Target& target, std::span<const od_instruction> code);
-
-/// The dtype that kernels for a lowered node are chosen by.
-DType dtype_of_call(const Node& node);
-
-/// `has_kernel` is asked about each call that could run the lowered node, until it says yes.
-bool stays_on_platform(const Target& target, const Node& node,
-                       const std::function<bool(const Facts&)>& has_kernel);
 
 /// Why each kernel of a platform passed a call over.
 class Refusals {

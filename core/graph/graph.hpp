@@ -22,6 +22,7 @@ struct Node {
   /// The names of the recorded nodes that it stands for.
   std::vector<std::string_view> origins{};
   /// For a fused node: the nodes that it replaced, which run if no kernel should take it whole.
+  /// For a composite in a survey: its definition.
   std::vector<Node> parts{};
   std::shared_ptr<const Claim> claim{};
   /// The ops that a rewritten node computes, as in "matmul+add".

@@ -12,6 +12,7 @@ namespace opdock::core {
 namespace {
 
 constexpr int kMaxNesting = 64;
+constexpr int64_t kGuess = 2;  // Composites take short cuts for sizes of 0 and 1.
 
 bool all_constant(Values args) {
   bool constant = true;
@@ -29,6 +30,7 @@ Lowering::Lowering(const Target& target, Graph& graph, Options options)
 }
 
 Values Lowering::lower(const Schema& called, Values args) {
+  args = options_.survey ? with_guessed_integers(called, args) : args;
   try {
     // The copy keeps the operands that a composite made and has since let go of.
     return lower_canonical(*called.meaning, graph_.keep(check_arguments(called, args, graph_.arena,
@@ -57,9 +59,28 @@ void Lowering::record(const Schema& op, Values args, od_value* results) {
   const bool has_target = std::ranges::any_of(Values(results, op.result_count), is_tensor);
   require(!has_target && !written_parameter(op, args),
           "a composite cannot write in place, as this call of ", op.name, " does");
-  require(!op.meaning->data_dependent || options_.knowledge == Knowledge::partial,
-          "a composite that calls ", op.name, " needs data_dependent in its spec");
+  require(
+      !op.meaning->data_dependent || options_.knowledge == Knowledge::partial || options_.survey,
+      "a composite that calls ", op.name, " needs data_dependent in its spec");
   export_values(lower(op, args), results);
+}
+
+Values Lowering::with_guessed_integers(const Schema& op, Values args) {
+  const auto guess = [&](od_tensor* tensor) {
+    if (!TensorView(tensor).is_symbolic()) {
+      return tensor;
+    }
+    const Tensor guessed = new_tensor(context_, int64, TensorView(tensor).sizes());
+    std::fill_n(guessed.view().data<int64_t>(), guessed.view().count(), kGuess);
+    return graph_.keep(guessed);
+  };
+  const std::span<od_value> copies = graph_.arena.make(args.size());
+  for (size_t index = 0; index < args.size(); ++index) {
+    copies[index] = index < op.args.size() && op.args[index].takes_integers()
+                        ? graph_.arena.replace_tensors(args.subspan(index, 1), guess)[0]
+                        : args[index];
+  }
+  return copies;
 }
 
 Values Lowering::lower_canonical(const Schema& op, std::span<od_value> args) {
@@ -86,6 +107,9 @@ Values Lowering::lower_canonical(const Schema& op, std::span<od_value> args) {
 }
 
 Values Lowering::lower_composite(const Schema& op, Values args) {
+  if (options_.survey) {
+    return survey_composite(op, args);
+  }
   if (options_.knowledge == Knowledge::partial || target_.runtime.table().kernels(op).empty()) {
     return expand(op, args);
   }
@@ -101,6 +125,19 @@ Values Lowering::lower_composite(const Schema& op, Values args) {
   }
   graph_.nodes.push_back({&op, args, placeholders_like(traced), origins});
   return graph_.nodes.back().results;
+}
+
+Values Lowering::survey_composite(const Schema& op, Values args) {
+  const auto nodes_before = std::ssize(graph_.nodes);
+  const bool may_fold = options_.fold && target_.runtime.table().kernels(op).empty();
+  Lowering inner(target_, graph_, {.fold = may_fold, .survey = true});
+  inner.depth_ = depth_;
+  const Values traced = inner.expand(op, args);
+  std::vector<Node> parts(std::make_move_iterator(graph_.nodes.begin() + nodes_before),
+                          std::make_move_iterator(graph_.nodes.end()));
+  graph_.nodes.resize(nodes_before);
+  graph_.nodes.push_back({&op, args, traced, origins, std::move(parts)});
+  return traced;
 }
 
 Values Lowering::infer_results(const Schema& op, Values args) {
@@ -147,7 +184,10 @@ Values Lowering::placeholders_like(Values results) {
       results, [this](od_tensor* tensor) { return placeholder(type_of(tensor)).as.tensor; });
 }
 
-od_value Lowering::placeholder(const TensorType& type) {
+od_value Lowering::placeholder(TensorType type) {
+  if (options_.survey && type.sizes) {
+    std::ranges::replace(*type.sizes, kUnknown, kGuess);
+  }
   return to_value(graph_.keep(new_placeholder(target_.runtime.cpu(), type)));
 }
 

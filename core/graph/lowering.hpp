@@ -13,6 +13,9 @@ class Lowering final : public Scope {
   struct Options {
     Knowledge knowledge = Knowledge::complete;
     bool fold = false;  // Run the calls whose operands are all constants.
+    /// To learn what a call is made of, and not to run it: each composite is a node whose `parts`
+    /// are its definition, and each size or integer that depends on data is guessed.
+    bool survey = false;
   };
 
   Lowering(const Target& target, Graph& graph, Options options);
@@ -28,12 +31,14 @@ class Lowering final : public Scope {
   std::vector<std::string_view> origins;
 
  private:
+  Values with_guessed_integers(const Schema& op, Values args);
   Values lower_canonical(const Schema& op, std::span<od_value> args);
   Values lower_composite(const Schema& op, Values args);
+  Values survey_composite(const Schema& op, Values args);
   Values infer_results(const Schema& op, Values args);
   Values unknown_results(const Schema& op, Values args, DType dtype);
   Values placeholders_like(Values results);
-  od_value placeholder(const TensorType& type);
+  od_value placeholder(TensorType type);
 
   Target target_;
   Graph& graph_;

@@ -6,6 +6,7 @@
 #include "core/dispatch/call.hpp"
 #include "core/dispatch/results.hpp"
 #include "core/graph/lowering.hpp"
+#include "core/graph/rewrites.hpp"
 #include "core/tensor/exchange.hpp"
 
 namespace opdock::core {
@@ -64,6 +65,16 @@ Recording::Recording(const od_context& context)
                                          OD_SCOPE_NESTED)) {}
 
 Recording::~Recording() { root_->recording_ = nullptr; }
+
+void Recording::copy_needed_nodes(Graph& graph) const {
+  graph.nodes = graph_.nodes;
+  const std::span<od_value> results = graph.arena.make(outputs_.size());
+  std::ranges::transform(outputs_, results.begin(), [](const od_port& port) {
+    return to_value(const_cast<od_tensor*>(port.type));
+  });
+  graph.results = results;
+  remove_unused(graph);
+}
 
 Tensor Recording::add_input(std::string_view name, const TensorType& type) {
   require_new_name(input_names_, name, "input");

@@ -53,6 +53,9 @@ class Recording : public od_graph {
   std::span<const od_port> inputs() const { return inputs_; }
   std::span<const od_port> outputs() const { return outputs_; }
 
+  /// Gives `graph` the outputs as its results, and the nodes that they or an effect need.
+  void copy_needed_nodes(Graph& graph) const;
+
   Tensor add_input(std::string_view name, const TensorType& type);
   void add_output(std::string_view name, od_tensor* tensor);
 

@@ -5,7 +5,6 @@
 #include "core/dispatch/arguments.hpp"
 #include "core/dispatch/call.hpp"
 #include "core/dispatch/results.hpp"
-#include "core/graph/rewrites.hpp"
 #include "core/model/fallback_check.hpp"
 #include "core/tensor/exchange.hpp"
 
@@ -57,13 +56,7 @@ Model::Model(const Device& device, const Recording& recording)
 }
 
 void Model::copy_needed_nodes(const Recording& recording) {
-  graph_.nodes = recording.graph().nodes;
-  const std::span<od_value> results = graph_.arena.make(outputs_.size());
-  std::ranges::transform(outputs_, results.begin(), [](const od_port& port) {
-    return to_value(const_cast<od_tensor*>(port.type));
-  });
-  graph_.results = results;
-  remove_unused(graph_);
+  recording.copy_needed_nodes(graph_);
   for (Node& node : graph_.nodes) {
     node.origins = {string_of(graph_.arena.string(node.origins.front()))};
   }

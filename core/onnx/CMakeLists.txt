@@ -21,7 +21,8 @@ add_dependencies(opdock_lint_inputs opdock_onnx_reader)
 
 file(GLOB lowerings CONFIGURE_DEPENDS lowerings/*.cpp)
 add_library(opdock_onnx SHARED
-  importer.cpp mapped_file.cpp node.cpp weights.cpp ${lowerings} ${reader}/onnx-ml.upb_minitable.c)
+  check.cpp importer.cpp mapped_file.cpp node.cpp weights.cpp ${lowerings}
+  ${reader}/onnx-ml.upb_minitable.c)
 opdock_compile_by_folder(opdock_onnx)
 add_dependencies(opdock_onnx opdock_onnx_reader)
 target_include_directories(opdock_onnx

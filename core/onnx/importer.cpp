@@ -1,4 +1,6 @@
 // Walks a model's graph, and records each node through its lowering.
+#include "core/onnx/importer.hpp"
+
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -56,11 +58,12 @@ std::optional<Dims> declared_sizes(const onnx_TypeProto_Tensor* type) {
 
 class Importer {
  public:
-  Importer(Context scope, const onnx_ModelProto* model, Weights weights)
+  Importer(Context scope, const onnx_ModelProto* model, Weights weights, std::vector<Part>* parts)
       : scope_(scope),
         graph_(onnx_ModelProto_graph(model)),
         opset_(standard_opset(model)),
-        weights_(std::move(weights)) {
+        weights_(std::move(weights)),
+        parts_(parts) {
     if (opset_ > OD_ONNX_NEWEST_OPSET) {
       fail(OD_UNSUPPORTED, "the model uses opset ", opset_,
            ", and the newest that opdock knows is ", OD_ONNX_NEWEST_OPSET);
@@ -71,6 +74,7 @@ class Importer {
     note_uses();
     if (!items(onnx_GraphProto_sparse_initializer, graph_).empty()) {
       refusals_.insert("sparse initializers");
+      note_refusal("initializer", "", "sparse initializers are not supported");
     }
     for (const auto* proto : items(onnx_GraphProto_initializer, graph_)) {
       const std::string_view name = view(onnx_TensorProto_name(proto));
@@ -87,7 +91,9 @@ class Importer {
     for (const auto* node : items(onnx_GraphProto_node, graph_)) {
       add_node(node);
     }
-    report_refusals();
+    if (parts_ == nullptr) {
+      report_refusals();
+    }
     for (const auto* output : items(onnx_GraphProto_output, graph_)) {
       const std::string name(view(onnx_ValueInfoProto_name(output)));
       attempt("output", name,
@@ -96,6 +102,8 @@ class Importer {
   }
 
  private:
+  using Infos = std::span<const onnx_ValueInfoProto* const>;
+
   /// Runs `step`, and keeps a refusal for later. Once there is one, other errors may be its echoes.
   template <class Step>
   void attempt(std::string_view kind, std::string_view name, Step step) {
@@ -104,8 +112,28 @@ class Importer {
     } catch (const Error& error) {
       if (error.code() == OD_UNSUPPORTED) {
         refusals_.insert(text(kind, " with ", error.what()));
+        note_refusal(kind, name, text("it is not supported with ", error.what()));
       } else if (refusals_.empty()) {
         fail(error.code(), kind, " \"", name, "\": ", error.what());
+      } else {
+        note_refusal(kind, name, text("it fails after what is not supported: ", error.what()));
+      }
+    }
+  }
+
+  void note_refusal(std::string_view kind, std::string_view name, std::string reason) {
+    if (parts_ != nullptr) {
+      parts_->push_back({std::string(name), std::string(kind), std::move(reason)});
+    }
+  }
+
+  /// What a refused node reads would be needed if it ran, so it is checked too.
+  void keep_inputs(const onnx_NodeProto* proto) {
+    for (const upb_StringView name : items(onnx_NodeProto_input, proto)) {
+      if (const auto found = values_.find(view(name)); found != values_.end()) {
+        // No name in a model could be relied on to be free, and none starts with a control byte.
+        const std::string output = text('\1', kept_count_++);
+        check(api().graph_output(scope_.get(), output.c_str(), found->second.get()));
       }
     }
   }
@@ -130,6 +158,15 @@ class Importer {
       used_.insert(view(onnx_ValueInfoProto_name(output)));
     }
     used_.erase("");
+    for (const auto field : {onnx_GraphProto_value_info, onnx_GraphProto_output}) {
+      for (const auto* info : parts_ != nullptr ? items(field, graph_) : Infos()) {
+        const onnx_TypeProto* type = onnx_ValueInfoProto_type(info);
+        const auto* tensor = type != nullptr ? onnx_TypeProto_tensor_type(type) : nullptr;
+        if (tensor != nullptr && onnx_TypeProto_Tensor_elem_type(tensor) != 0) {
+          stated_types_[view(onnx_ValueInfoProto_name(info))] = type;
+        }
+      }
+    }
   }
 
   void define(std::string_view name, Tensor tensor) {
@@ -145,7 +182,9 @@ class Importer {
 
   const Tensor& value(std::string_view name) {
     // A stand-in for what a refused node computes, so that the nodes after it are checked too.
-    if (!refusals_.empty() && !values_.contains(name)) {
+    if (!refusals_.empty() && !values_.contains(name) && stated_types_.contains(name)) {
+      add_input(name, stated_types_[name]);
+    } else if (!refusals_.empty() && !values_.contains(name)) {
       // An input must have a dtype, but nothing is known of what this op makes of an unknown rank.
       define(name, ops::onnx_reverse_axes(new_input(std::string(name), float32, {})));
     }
@@ -167,22 +206,31 @@ class Importer {
   void add_node(const onnx_NodeProto* proto) {
     const std::string_view op = view(onnx_NodeProto_op_type(proto));
     const std::string_view domain = view(onnx_NodeProto_domain(proto));
-    const Lowering* lowering =
-        is_standard(domain) ? find_lowering(op, opset_) : custom_lowering(scope_, op);
-    if (lowering == nullptr) {
-      refusals_.insert(is_standard(domain) ? std::string(op) : text(domain, ".", op));
-      return;
-    }
+    const std::string type = is_standard(domain) ? std::string(op) : text(domain, ".", op);
     const auto outputs = items(onnx_NodeProto_output, proto);
     std::string_view name = view(onnx_NodeProto_name(proto));
     name = name.empty() && !outputs.empty() ? view(outputs.front()) : name;
-    attempt(op, name, [&] {
-      if (opset_ < lowering->since) {
-        refuse("opset ", opset_);
-      }
-      const Using node_scope(scope_.scope(std::string(name.empty() ? op : name), OD_SCOPE_NODE));
-      lower(*lowering, proto);
-    });
+    const size_t position = parts_ != nullptr ? parts_->size() : 0;
+    const std::string label =
+        parts_ != nullptr ? std::to_string(position) : std::string(name.empty() ? op : name);
+    if (const Lowering* lowering =
+            is_standard(domain) ? find_lowering(op, opset_) : custom_lowering(scope_, op)) {
+      attempt(type, name, [&] {
+        if (opset_ < lowering->since) {
+          refuse("opset ", opset_);
+        }
+        const Using node_scope(scope_.scope(label, OD_SCOPE_NODE));
+        lower(*lowering, proto);
+      });
+    } else {
+      refusals_.insert(type);
+      note_refusal(type, name, "the importer does not know this op");
+    }
+    if (parts_ != nullptr && parts_->size() == position) {
+      parts_->push_back({std::string(name), type});
+    } else if (parts_ != nullptr) {
+      keep_inputs(proto);
+    }
   }
 
   void lower(const Lowering& lowering, const onnx_NodeProto* proto) {
@@ -212,9 +260,16 @@ class Importer {
   std::unordered_map<std::string_view, Tensor> values_;
   std::unordered_set<std::string_view> used_;
   std::set<std::string> refusals_;
+  // Only for a check.
+  std::vector<Part>* parts_;
+  std::unordered_map<std::string_view, const onnx_TypeProto*> stated_types_;
+  size_t kept_count_ = 0;
 };
 
-void import_model(Context scope, std::string_view bytes, const std::filesystem::path& path) {
+}  // namespace
+
+void import_model(Context scope, std::string_view bytes, const std::filesystem::path& path,
+                  std::vector<Part>* parts) {
   require(scope.get() != nullptr && scope.get()->scope != nullptr,
           "the context is not a graph's scope");
   const std::string subject = path.empty() ? "the data" : path.string();
@@ -230,10 +285,9 @@ void import_model(Context scope, std::string_view bytes, const std::filesystem::
       bytes.data(), bytes.size(), nullptr, kUpb_DecodeOption_AliasString, arena.get());
   require(model != nullptr && onnx_ModelProto_has_graph(model), subject,
           " is not an ONNX model, or is truncated");
-  Importer(scope, model, Weights(scope.device("cpu"), path)).record();
+  Importer(scope, model, Weights(scope.device("cpu"), path), parts).record();
 }
 
-}  // namespace
 }  // namespace opdock::onnx
 
 od_status od_onnx_import_file(const od_context* scope, const char* path) {

@@ -8,7 +8,7 @@ set(package ${PROJECT_BINARY_DIR}/python/opdock)
 
 nanobind_add_module(opdock_python NOMINSIZE NB_SUPPRESS_WARNINGS
   arrays.cpp dlpack.cpp errors.cpp functions.cpp indexing.cpp module.cpp operators.cpp
-  tensor_object.cpp values.cpp)
+  queries.cpp tensor_object.cpp values.cpp)
 opdock_compile_by_folder(opdock_python)
 target_include_directories(opdock_python PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(opdock_python PRIVATE opdock_onnx dlpack::dlpack Python::NumPy)

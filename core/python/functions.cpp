@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/python/values.hpp"
+#include "opdock/query.hpp"
 
 namespace opdock::python {
 namespace {
@@ -149,7 +150,9 @@ nb::object bind_op(const std::string& name, const std::string& doc, nb::handle a
 }
 
 /// `given` ends with the values of `keywords`.
-nb::list explain(const std::string& name, const nb::tuple& given, const nb::tuple& keywords) {
+/// With a platform, it answers from manifests.
+nb::list explain(const std::string& name, const nb::tuple& given, const nb::tuple& keywords,
+                 const std::string& platform) {
   require(keywords.size() <= given.size(), "each keyword needs a value");
   const Signature signature(Op(name).get());
   Arguments arguments;
@@ -157,13 +160,12 @@ nb::list explain(const std::string& name, const nb::tuple& given, const nb::tupl
                  arguments);
   const auto values = arguments.values();
   nb::list rows;
-  const auto visit = [](void* user, const od_candidate* row) {
-    static_cast<nb::list*>(user)->append(nb::make_tuple(row->chosen != 0, decode(row->op),
-                                                        decode(row->plugin), decode(row->platform),
-                                                        row->priority, decode(row->reason)));
-  };
-  check(api().explain(detail::context_for(values), signature.op(), values.data(), values.size(),
-                      visit, &rows));
+  for (const query::Candidate& row : platform.empty()
+                                         ? query::explain(signature.op(), values)
+                                         : query::explain(signature.op(), values, platform)) {
+    rows.append(nb::make_tuple(row.chosen, decode(row.op), decode(row.plugin), decode(row.platform),
+                               row.priority, decode(row.reason)));
+  }
   return rows;
 }
 

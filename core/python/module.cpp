@@ -185,4 +185,5 @@ NB_MODULE(_core, module) {
   python::define_streams(module);
   python::define_graphs(module);
   python::define_onnx(module);
+  python::define_queries(module);
 }

@@ -79,5 +79,6 @@ class Arguments {
 nb::object call(const od_op* op, const Arguments& arguments, nb::handle target = {});
 
 void define_functions(nb::module_& module);
+void define_queries(nb::module_& module);
 
 }  // namespace opdock::python

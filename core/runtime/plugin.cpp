@@ -38,6 +38,7 @@ bool Plugin::open() {
       return;
     }
     try {
+      require(!file_.is_bare(), "it is a manifest without a library");
       check(open_library(file_.path)(&api(), this));
       state_.store(OD_PLUGIN_OPEN, std::memory_order_release);
     } catch (const Error& error) {

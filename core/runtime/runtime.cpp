@@ -146,6 +146,21 @@ Device& Runtime::device(std::string_view name) {
   fail(OD_NOT_FOUND, "there is no device ", platform, ":", index, ": the platform has ", count);
 }
 
+std::vector<std::string_view> Runtime::variants(std::string_view platform) const {
+  for (const Plugin& plugin : plugins_) {
+    const auto& manifest = plugin.file().manifest;
+    if (manifest && manifest->provides && manifest->provides->name == platform) {
+      return {manifest->provides->variants.begin(), manifest->provides->variants.end()};
+    }
+  }
+  return {};
+}
+
+bool Runtime::has_device(std::string_view platform) {
+  const std::scoped_lock lock(mutex_);
+  return platform == "cpu" || std::ranges::count(devices_, platform, &Device::platform) > 0;
+}
+
 Device& Runtime::dlpack_device(int type, int index) {
   if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost) {
     return cpu_;

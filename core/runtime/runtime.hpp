@@ -37,6 +37,10 @@ class Runtime : public od_runtime {
   Device& cpu() { return cpu_; }
   /// As in "cpu", "cuda" or "cuda:1". It opens the plugin that provides the platform.
   Device& device(std::string_view name);
+  /// Those that the platform's provider declares.
+  std::vector<std::string_view> variants(std::string_view platform) const;
+  /// Whether a device of the platform has been opened.
+  bool has_device(std::string_view platform);
   Device& dlpack_device(int type, int index);
 
   Log& log() { return log_; }

@@ -32,4 +32,7 @@ int main() {
   }
   const Model model(graph);
   print(model.run({x})[0]);
+
+  const od_how how = query::support({Op("ones").get()}, {"cpu"}, {float16}).front().how;
+  return how == OD_HOW_COMPOSED ? 0 : 1;
 }

@@ -6,25 +6,6 @@
 namespace opdock::test {
 namespace {
 
-/// The cell of the support table, such as "native; count(input) <= 8".
-std::string support(const std::string& op, const char* platform, DType dtype = float32) {
-  struct Wanted {
-    DType dtype;
-    std::string cell;
-  } wanted{dtype, "not taken"};
-  const auto visit = [](void* user, const od_support* support) {
-    if (auto& found = *static_cast<Wanted*>(user); support->dtype == found.dtype) {
-      found.cell = std::array{"none", "native", "composed", "fallback"}[support->how];
-      for (const auto notes : {std::span(support->conditions, support->condition_count),
-                               std::span(support->warnings, support->warning_count)}) {
-        std::ranges::for_each(notes, [&](const char* note) { found.cell += text("; ", note); });
-      }
-    }
-  };
-  check(api().visit_support(Context::current().get(), Op(op).get(), platform, visit, &wanted));
-  return wanted.cell;
-}
-
 TEST(Devices, RunTheirOwnKernelsOnBroadcastAndScalarOperands) {
   const TestRuntime runtime({"acme"}, {.fallback = OD_FALLBACK_ERROR});
   const Tensor input = counting({2, 2}).to("ACME");
@@ -141,23 +122,6 @@ TEST(Devices, ShareCopiesAmongNeighbouringNodesOnTheCpu) {
               ElementsAre("mul acme", "transfer to cpu core", "exp cpu", "floor cpu",
                           "transfer to acme:0 core", "add acme"));
   EXPECT_THAT(floats(model.run({counting({2})})[0]), ElementsAre(1, 21));
-}
-
-TEST(Support, TellsHowEachOpRunsWithoutOpeningThePlatform) {
-  const TestRuntime runtime({"acme"});
-  EXPECT_EQ(support("add", "acme"), "native");
-  EXPECT_EQ(support("relu", "acme:gen2"), "native; count(input) <= 8");
-  EXPECT_EQ(support("relu", "acme:gen1"),
-            "native; count(input) <= 8; accuracy: Zeros may lose their sign.");
-  EXPECT_EQ(
-      support("relu", "acme"),
-      "native; count(input) <= 8; accuracy: Zeros may lose their sign. (when variant == \"gen1\")");
-  EXPECT_EQ(support("silu", "acme"), "composed");
-  EXPECT_EQ(support("exp", "acme"), "fallback");
-  EXPECT_EQ(support("add", "acme", int32), "fallback");
-  EXPECT_THAT(support("ones", "acme"), testing::StartsWith("composed; deprecated:"));
-  EXPECT_EQ(support("gelu", "cpu", int32), "not taken");
-  EXPECT_ERROR(support("add", "acme:gen3"), "platform acme has no variant \"gen3\"");
 }
 
 }  // namespace

@@ -2,9 +2,20 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(opdock_cli
-  explain.cpp inputs.cpp main.cpp npy.cpp ops.cpp plugin_check.cpp plugin_new.cpp plugins.cpp
-  run.cpp table.cpp)
+# The program holds its data files as strings: page.html is embedded::page_html.
+set(definitions "")
+foreach(name mindspore.yaml page.css page.html page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS queries/${name})
+  file(READ queries/${name} content)
+  string(MAKE_C_IDENTIFIER ${name} identifier)
+  string(APPEND definitions "inline constexpr const char* ${identifier} = R\"file(${content})file\";\n")
+endforeach()
+file(CONFIGURE OUTPUT ${OPDOCK_GENERATED}/cli/embedded_files.hpp @ONLY
+  CONTENT "#pragma once\nnamespace opdock::cli::embedded {\n@definitions@}\n")
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp queries/*.cpp)
+add_executable(opdock_cli ${sources})
+target_include_directories(opdock_cli PRIVATE ${OPDOCK_GENERATED}/cli)
 opdock_compile_by_folder(opdock_cli)
 target_link_libraries(opdock_cli PRIVATE
   opdock_conformance opdock_onnx opdock_specs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

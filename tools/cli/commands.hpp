@@ -1,4 +1,5 @@
-// The subcommands. Each prints its result, or throws an error that names the cause.
+// The subcommands that run something. Each prints its result, or throws an error that names the
+// cause.
 #pragma once
 
 #include <string>
@@ -17,24 +18,7 @@ struct RunOptions {
   bool profile = false;
 };
 
-struct OpsOptions {
-  std::string pattern;
-  std::string platform;
-  std::string dtype;
-  std::string format = "table";
-  bool all = false;
-};
-
-struct ExplainOptions {
-  std::string op;
-  std::string platform = "cpu";
-  std::string dtype;
-  std::vector<std::string> shapes;
-};
-
 void run_model(const RunOptions& options);
-void list_ops(const OpsOptions& options);
-void explain_op(const ExplainOptions& options);
 void list_plugins();
 /// Whether every case passed.
 bool check_plugin(const conformance::Options& options);

@@ -5,13 +5,11 @@
 #include "opdock/status.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/plugin_new.hpp"
-#include "tools/cli/table.hpp"
+#include "tools/cli/queries/commands.hpp"
+#include "tools/cli/verdict.hpp"
 
 namespace opdock::cli {
 namespace {
-
-constexpr int kFailure = 1;
-constexpr int kWrongUsage = 2;
 
 void add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Run an ONNX model");
@@ -28,33 +26,6 @@ void add_run(CLI::App& app, RunOptions& options) {
   command.callback([&] { run_model(options); });
 }
 
-void add_ops(CLI::App& app, OpsOptions& options) {
-  CLI::App& command = *app.add_subcommand("ops", "Show which ops run where, in which dtypes");
-  command.add_option("pattern", options.pattern, "Part of a name, or a glob such as '*pool*'");
-  command.add_option("--platform", options.platform,
-                     "Only this platform, or a variant such as acme:gen2");
-  command.add_option("--dtype", options.dtype, "Only this dtype");
-  command.add_option("--format", options.format, "How to print")
-      ->check(CLI::IsMember({"table", "json", "csv", "markdown"}))
-      ->capture_default_str();
-  command.add_flag("--all", options.all, "Also the primitives and ONNX ops outside the catalog");
-  command.callback([&] { list_ops(options); });
-}
-
-void add_explain(CLI::App& app, ExplainOptions& options) {
-  CLI::App& command = *app.add_subcommand("explain", "Show which kernel a call would get, and why");
-  command.add_option("op", options.op, "The op's name")->required();
-  command.add_option("--platform", options.platform, "Where the call runs")->capture_default_str();
-  command.add_option("--dtype", options.dtype, "The operands' dtype");
-  // One value at a time, or CLI11 would take "[2, 3]" for two.
-  const auto add_shape = [&](const std::string& shape) { options.shapes.push_back(shape); };
-  command
-      .add_option_function<std::string>("--shape", add_shape,
-                                        "Such as 2,3: once for each operand, in order")
-      ->trigger_on_parse();
-  command.callback([&] { explain_op(options); });
-}
-
 void add_plugin_new(CLI::App& group, PluginNewOptions& options) {
   CLI::App& command = *group.add_subcommand("new", "Write a project with one working kernel");
   command.add_option("folder", options.folder, "Where to write it")->required();
@@ -62,7 +33,6 @@ void add_plugin_new(CLI::App& group, PluginNewOptions& options) {
   command.callback([&] { new_plugin(options); });
 }
 
-/// Its status 1 is a verdict on the plugin, so an error that prevents one is 2.
 void add_plugin_check(CLI::App& app, conformance::Options& options, int& status) {
   CLI::App& group = *app.add_subcommand("plugin", "Work on one plugin")->require_subcommand(1);
   CLI::App& command = *group.add_subcommand("check", "Test every kernel that a plugin declares");
@@ -87,14 +57,7 @@ void add_plugin_check(CLI::App& app, conformance::Options& options, int& status)
   command.add_flag("--time", options.time, "Time each kernel beside the one that it would replace");
   command.add_flag("--quick", options.quick, "A thin sample of the cases");
   command.add_flag("--no-compare", options.no_compare, "Run the cases and judge no values");
-  command.callback([&] {
-    try {
-      status = check_plugin(options) ? 0 : kFailure;
-    } catch (const std::exception& error) {
-      announce(error.what());
-      status = kWrongUsage;
-    }
-  });
+  command.callback([&] { status = status_of_verdict([&] { return check_plugin(options); }); });
 }
 
 int execute(int count, char** arguments) {
@@ -102,13 +65,10 @@ int execute(int count, char** arguments) {
   app.set_version_flag("--version", text("opdock ", api().version));
   app.require_subcommand(0, 1);
   RunOptions run;
-  OpsOptions ops;
-  ExplainOptions explain;
   conformance::Options check;
   int status = 0;
   add_run(app, run);
-  add_ops(app, ops);
-  add_explain(app, explain);
+  add_queries(app, status);
   add_plugin_check(app, check, status);
   PluginNewOptions fresh;
   add_plugin_new(*app.get_subcommand("plugin"), fresh);
@@ -122,7 +82,9 @@ int execute(int count, char** arguments) {
     fmt::print(stderr, "{}", app.help());
     return kWrongUsage;
   }
-  require(std::fflush(stdout) == 0, "cannot write to standard output");
+  if (status != kWrongUsage) {
+    finish_output();
+  }
   return status;
 }
 

@@ -9,9 +9,9 @@
 
 #include "loader/library.hpp"
 #include "opdock/context.hpp"
+#include "opdock/query.hpp"
 #include "plugin_template.hpp"
 #include "tools/cli/table.hpp"
-#include "tools/cli/visiting.hpp"
 
 namespace opdock::cli {
 namespace {
@@ -47,7 +47,8 @@ std::string name_for(const PluginNewOptions& options) {
     require(plugin.name != name, "there is already a plugin called ", name, ", at ", plugin.path,
             ": give another --name");
   };
-  visit<od_plugin_info>(require_other, api().visit_plugins, Context::current().get(), /*open=*/0);
+  query::visit<od_plugin_info>(require_other, api().visit_plugins, Context::current().get(),
+                               /*open=*/0);
   return name;
 }
 

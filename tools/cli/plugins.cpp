@@ -4,10 +4,9 @@
 #include <array>
 #include <span>
 
-#include "opdock/context.hpp"
+#include "opdock/query.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/table.hpp"
-#include "tools/cli/visiting.hpp"
 
 namespace opdock::cli {
 
@@ -19,7 +18,7 @@ void list_plugins() {
                std::to_string(plugin.op_count), plugin.path,
                plugin.state == OD_PLUGIN_SKIPPED ? text("skipped: ", plugin.reason) : "loaded"});
   };
-  visit<od_plugin_info>(add, api().visit_plugins, Context::current().get(), /*open=*/1);
+  query::visit<od_plugin_info>(add, api().visit_plugins, Context::current().get(), /*open=*/1);
   table.print();
 }
 

@@ -7,6 +7,8 @@
 #include <locale>
 #include <ranges>
 
+#include "opdock/error.hpp"
+
 namespace opdock::cli {
 namespace {
 
@@ -20,7 +22,9 @@ std::string csv_cell(std::string_view text) {
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-std::string markdown_cell(std::string_view text) {
+}  // namespace
+
+std::string markdown_text(std::string_view text) {
   constexpr std::string_view kMarkup = "\\`*_[]<>|&~$";
   const std::string plain = printable(text);
   std::string cell;
@@ -36,9 +40,10 @@ std::string markdown_cell(std::string_view text) {
   return cell;
 }
 
-}  // namespace
-
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
+    return std::string(text);
+  }
   const std::string quoted = fmt::format("{:?}", text);
   std::string result;
   for (size_t index = 1; index + 1 < quoted.size(); ++index) {
@@ -57,6 +62,27 @@ std::string folded(std::string text) {
 }
 
 void announce(std::string_view message) { fmt::print(stderr, "opdock: {}\n", printable(message)); }
+
+void finish_output() {
+  require(std::fflush(stdout) == 0 && std::ferror(stdout) == 0, "cannot write to standard output");
+}
+
+void Table::print_if_filled() const {
+  if (rows_.size() > 1) {
+    fmt::print("\n");
+    print();
+  }
+}
+
+void Table::print_as(std::string_view format) const {
+  if (format == "csv") {
+    print_csv();
+  } else if (format == "markdown") {
+    print_markdown();
+  } else {
+    print();
+  }
+}
 
 void Table::print() const {
   // A longer cell overflows its column, so that it does not push every other row apart.
@@ -85,7 +111,7 @@ void Table::print_csv() const {
 
 void Table::print_markdown() const {
   for (const Row& row : rows_) {
-    fmt::print("| {} |\n", fmt::join(row | std::views::transform(markdown_cell), " | "));
+    fmt::print("| {} |\n", fmt::join(row | std::views::transform(markdown_text), " | "));
     if (&row == &rows_.front()) {
       fmt::print("|{}|\n", fmt::join(Row(row.size(), "---"), "|"));
     }

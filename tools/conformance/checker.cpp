@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
+#include "opdock/query.hpp"
 #include "registry/catalog.hpp"
-#include "tools/cli/visiting.hpp"
 
 namespace opdock::conformance {
 namespace {
@@ -48,7 +48,8 @@ Checker::Checker(const Subject& subject, const Options& options)
   const auto require_open = [](const od_plugin_info& plugin) {
     require(plugin.state == OD_PLUGIN_OPEN, "plugin ", plugin.name, " is skipped: ", plugin.reason);
   };
-  cli::visit<od_plugin_info>(require_open, api().visit_plugins, alone.context().get(), /*open=*/1);
+  query::visit<od_plugin_info>(require_open, api().visit_plugins, alone.context().get(),
+                               /*open=*/1);
   if (options.time) {
     timer_.emplace(subject);
   }

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "loader/discovery.hpp"
+#include "opdock/query.hpp"
 #include "opdock/runtime.hpp"
 #include "registry/suggestion.hpp"
-#include "tools/cli/visiting.hpp"
 
 namespace opdock::conformance {
 namespace {
@@ -16,7 +16,7 @@ Paths plugins_on_search_path() {
   const Runtime runtime({.thread_count = 1});
   Paths paths;
   const auto note = [&](const od_plugin_info& plugin) { paths.emplace(plugin.name, plugin.path); };
-  cli::visit<od_plugin_info>(note, api().visit_plugins, runtime.context().get(), /*open=*/0);
+  query::visit<od_plugin_info>(note, api().visit_plugins, runtime.context().get(), /*open=*/0);
   return paths;
 }
 

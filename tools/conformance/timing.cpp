@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "opdock/call.hpp"
-#include "tools/cli/visiting.hpp"
+#include "opdock/query.hpp"
 #include "tools/conformance/data.hpp"
 #include "tools/conformance/guarded.hpp"
 
@@ -43,8 +43,8 @@ class Side {
     const auto note = [&](const od_candidate& candidate) {
       name = candidate.chosen != 0 && *candidate.plugin != '\0' ? candidate.plugin : name;
     };
-    cli::visit<od_candidate>(note, api().explain, device_.get(), op_.get(), args_.data(),
-                             args_.size());
+    query::visit<od_candidate>(note, api().explain, device_.get(), op_.get(), args_.data(),
+                               args_.size());
     return name;
   }
 

@@ -1,9 +1,9 @@
 #include "tools/conformance/trial.hpp"
 
 #include "opdock/graph.hpp"
+#include "opdock/query.hpp"
 #include "registry/canonical.hpp"
 #include "registry/inference.hpp"
-#include "tools/cli/visiting.hpp"
 #include "tools/conformance/calling.hpp"
 #include "tools/conformance/comparison.hpp"
 #include "tools/conformance/data.hpp"
@@ -90,8 +90,8 @@ class Trial {
       }
     };
     try {
-      cli::visit<od_candidate>(note, api().explain, bench_.device.get(),
-                               Op(op_.name, bench_.device).get(), args_.data(), args_.size());
+      query::visit<od_candidate>(note, api().explain, bench_.device.get(),
+                                 Op(op_.name, bench_.device).get(), args_.data(), args_.size());
     } catch (const Error& error) {
       // A call that the kernel refuses need not have anywhere else to go.
       if (error.code() != OD_UNSUPPORTED || is_chosen || refusal_.empty()) {

@@ -63,49 +63,6 @@ std::string result_annotation(const Schema& op) {
                                 : fmt::format("tuple[{}]", fmt::join(types, ", "));
 }
 
-std::string literal(const Parameter& parameter, const od_value& value) {
-  std::vector<std::string> items;
-  switch (value.tag) {
-    case OD_TAG_NONE:
-      return "None";
-    case OD_TAG_BOOL:
-      return value.as.integer != 0 ? "True" : "False";
-    case OD_TAG_FLOAT:
-      return real_of(value) == static_cast<int>(real_of(value)) ? describe(value)
-                                                                : fmt::format("{}", value.as.real);
-    case OD_TAG_DTYPE:
-      return plain_of<DType>(value) == bool_ ? "opdock.bool_" : "opdock." + describe(value);
-    case OD_TAG_ENUM:
-      return fmt::format("'{}'", parameter.choices[value.as.integer]);
-    case OD_TAG_LIST:
-      std::ranges::transform(items_of(value), std::back_inserter(items),
-                             [&](const od_value& item) { return literal(parameter, item); });
-      return fmt::format("({}{})", fmt::join(items, ", "), items.size() == 1 ? "," : "");
-    default:
-      return describe(value);
-  }
-}
-
-std::string signature(const Schema& op, bool annotated) {
-  std::vector<std::string> parts;
-  for (const Parameter& parameter : public_parameters(op)) {
-    const auto is_starred = [](const std::string& part) { return part.starts_with('*'); };
-    if (parameter.keyword_only && std::ranges::none_of(parts, is_starred)) {
-      parts.emplace_back("*");
-    }
-    std::string part = annotated ? parameter.name + ": " + annotation(parameter) : parameter.name;
-    if (parameter.default_value) {
-      const od_value& value = *parameter.default_value;
-      // A built-in's signature can hold only plain values, so there a dtype goes by its name.
-      const bool by_name = !annotated && value.tag == OD_TAG_DTYPE;
-      part += (annotated ? " = " : "=") +
-              (by_name ? "'" + describe(value) + "'" : literal(parameter, value));
-    }
-    parts.push_back((parameter.variadic ? "*" : "") + part);
-  }
-  return fmt::format("{}({})", op.name, fmt::join(parts, ", "));
-}
-
 std::string docstring(const Schema& op) {
   std::string arguments;
   for (const Parameter& parameter : public_parameters(op)) {
@@ -143,7 +100,7 @@ std::string python_module(const Specs& specs) {
   for (const auto& op : catalog(specs)) {
     // CPython reads a built-in function's signature from the text before "--".
     module += fmt::format("\n{0} = _bind(\"{0}\", r\"\"\"{1}\n--\n\n{2}\"\"\")\n", op->name,
-                          signature(*op, false), docstring(*op));
+                          python_signature(*op), docstring(*op));
   }
   return module;
 }
@@ -156,7 +113,7 @@ std::string python_stub(const Specs& specs) {
       "import opdock\nfrom opdock import COOTensor, CSRTensor, DType, Tensor\n\n{}",
       exports(specs));
   for (const auto& op : catalog(specs)) {
-    stub += fmt::format("\ndef {} -> {}:\n    r\"\"\"{}\"\"\"\n", signature(*op, true),
+    stub += fmt::format("\ndef {} -> {}:\n    r\"\"\"{}\"\"\"\n", python_signature(*op, annotation),
                         result_annotation(*op), docstring(*op));
   }
   return stub;

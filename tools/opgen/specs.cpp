@@ -1,7 +1,5 @@
 #include "tools/opgen/specs.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <map>
@@ -135,29 +133,6 @@ const Schema& find_spec(const Specs& specs, const Document& name) {
     name.reject("there is no op \"", name.scalar, "\"");
   }
   return *op;
-}
-
-std::span<const Parameter> public_parameters(const Schema& op) {
-  return {op.args.begin(), std::ranges::find_if(op.args, &Parameter::internal)};
-}
-
-std::vector<std::string> paragraphs(const Schema& op) {
-  std::vector<std::string> result{op.summary};
-  if (const Document* description = op.source.find("description")) {
-    result.push_back(
-        description->string().substr(0, description->scalar.find_last_not_of('\n') + 1));
-  }
-  if (!op.on_values.empty()) {
-    result.push_back(fmt::format("Computes `{}(x.values)`.", op.on_values));
-  }
-  for (const FormulaChoice& formula : op.formulas) {
-    if (formula.source.starts_with(text(op.name, "(")) || formula.source.starts_with("fail(")) {
-      continue;
-    }
-    const std::string when = formula.when.is_always() ? "" : " when " + formula.when.source();
-    result.push_back(fmt::format("Computes `{}`{}.", formula.source, when));
-  }
-  return result;
 }
 
 }  // namespace opdock::opgen

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "registry/schema.hpp"
+#include "registry/description.hpp"
 
 namespace opdock::opgen {
 
@@ -16,12 +16,6 @@ using Specs = std::vector<std::unique_ptr<const Schema>>;
 Specs read_specs(const std::filesystem::path& folder);
 
 const Schema& find_spec(const Specs& specs, const Document& name);
-
-/// The parameters that the op's functions take: all but the internal ones, which come last.
-std::span<const Parameter> public_parameters(const Schema& op);
-
-/// The summary, the description and the formula, a paragraph each.
-std::vector<std::string> paragraphs(const Schema& op);
 
 // Each of these gives one generated file.
 std::string spec_table_source(const Specs& specs);

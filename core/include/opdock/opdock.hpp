@@ -5,6 +5,7 @@
 #include "opdock/graph.hpp"      // IWYU pragma: export
 #include "opdock/operators.hpp"  // IWYU pragma: export
 #include "opdock/ops.hpp"        // IWYU pragma: export
+#include "opdock/query.hpp"      // IWYU pragma: export
 #include "opdock/runtime.hpp"    // IWYU pragma: export
 #include "opdock/sparse.hpp"     // IWYU pragma: export
 #include "opdock/stream.hpp"     // IWYU pragma: export

@@ -1,6 +1,6 @@
 """An operator runtime: tensors, a catalog of ops, graphs and an ONNX backend."""
 
-from opdock import _conventions, _core, _methods, communication, dtype, onnx, ops
+from opdock import _conventions, _core, _methods, communication, dtype, onnx, ops, query
 from opdock._core import DType, Tensor, from_dlpack
 from opdock.devices import Stream, device, synchronize
 from opdock.dtype import (
@@ -86,6 +86,7 @@ __all__ = [
     "onnx",
     "ops",
     "plugins",
+    "query",
     "set_num_threads",
     "set_seed",
     "string",

@@ -38,17 +38,21 @@ class PreparedModel:
         return Outputs([each.asnumpy() for each in self.model.run(inputs, profile)], self._names)
 
 
+def _bytes_of(model: Any) -> bytes:
+    if isinstance(model, bytes | bytearray | memoryview):
+        return bytes(model)
+    if hasattr(model, "SerializeToString"):
+        return bytes(model.SerializeToString())
+    raise TypeError(f"a model is a path, a ModelProto or bytes, not {type(model).__name__}")
+
+
 def load(model: Any) -> Graph:
     """The graph of a path, a `ModelProto` or its bytes."""
     graph = Graph()
     if isinstance(model, str | os.PathLike):
         _core.import_onnx_file(graph._graph, os.fsencode(model))
-    elif isinstance(model, bytes | bytearray | memoryview):
-        _core.import_onnx_bytes(graph._graph, bytes(model))
-    elif hasattr(model, "SerializeToString"):
-        _core.import_onnx_bytes(graph._graph, model.SerializeToString())
     else:
-        raise TypeError(f"a model is a path, a ModelProto or bytes, not {type(model).__name__}")
+        _core.import_onnx_bytes(graph._graph, _bytes_of(model))
     return graph
 
 

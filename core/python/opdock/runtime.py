@@ -118,5 +118,5 @@ def find_op(name: str) -> Callable[..., Any]:
 def explain(op: str | Callable[..., Any], /, *args: Any, **keywords: Any) -> list[Candidate]:
     """Dispatches a call without running it, and lists each candidate with why it won or lost."""
     name = op if isinstance(op, str) else op.__name__
-    rows = _core.explain(name, (*args, *keywords.values()), tuple(keywords))
+    rows = _core.explain(name, (*args, *keywords.values()), tuple(keywords), "")
     return [Candidate(*row) for row in rows]

@@ -97,19 +97,13 @@ typedef struct od_plugin_info {
   size_t op_count;
 } od_plugin_info;
 
-OD_ENUM(od_how) { OD_HOW_NONE = 0, OD_HOW_NATIVE = 1, OD_HOW_COMPOSED = 2, OD_HOW_FALLBACK = 3 };
-
-// How an op runs on one platform in one dtype.
-typedef struct od_support {
-  uint32_t struct_size;
-  od_dtype dtype;
-  od_how how;
-  const char* plugin;             // Of a native kernel; otherwise empty.
-  const char* const* conditions;  // When one fails, the call goes elsewhere.
-  size_t condition_count;
-  const char* const* warnings;
-  size_t warning_count;
-} od_support;
+// These are defined in support.h.
+typedef struct od_counterpart od_counterpart;
+typedef struct od_node_support od_node_support;
+typedef struct od_op_details od_op_details;
+typedef struct od_platform_info od_platform_info;
+typedef struct od_support od_support;
+typedef struct od_support_query od_support_query;
 
 // One thing that dispatch considered.
 typedef struct od_candidate {

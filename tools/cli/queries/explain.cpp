@@ -6,10 +6,9 @@
 
 #include "opdock/call.hpp"
 #include "registry/dtype_set.hpp"
-#include "tools/cli/commands.hpp"
+#include "tools/cli/queries/survey.hpp"
 #include "tools/cli/sizes.hpp"
 #include "tools/cli/table.hpp"
-#include "tools/cli/visiting.hpp"
 
 namespace opdock::cli {
 namespace {
@@ -103,26 +102,41 @@ class Call {
   std::vector<od_value> arguments_;
 };
 
+/// None if only manifests can answer: for a variant, a bare manifest or an absent platform.
+std::optional<Context> device_for(const ExplainOptions& options) {
+  try {
+    if (options.sources.manifests.empty()) {
+      return Context::current().device(options.platform);
+    }
+  } catch (const Error&) {
+    const bool is_documented = columns_for({options.platform}, false).front().is_documented;
+    require(!is_documented, "documentation has no dispatch to explain");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void explain_op(const ExplainOptions& options) {
-  const Context device = Context::current().device(options.platform);
-  const Using on_device(device);
+  const UsingSources sources(options.sources);
+  const std::optional<Context> device = device_for(options);
+  const Using on_device(device.value_or(Context::current()));
   const Op op(options.op);
   const Call call(op, options.dtype.empty() ? OD_NO_DTYPE : parse_dtype(options.dtype),
                   options.shapes);
-  fmt::print("{}\n\n", printable(text(call.describe(), " on ", device.platform())));
+  const std::string place = device ? device->platform() : options.platform + ", as declared";
+  fmt::print("{}\n\n", printable(text(call.describe(), " on ", place)));
   std::fflush(stdout);
 
   Table table({"", "op", "plugin", "platform", "priority", "reason"});
-  const auto add = [&](const od_candidate& candidate) {
-    const bool is_core = *candidate.plugin == '\0';
-    table.add({candidate.chosen != 0 ? "chosen" : "", candidate.op,
+  for (const query::Candidate& candidate :
+       device ? query::explain(op.get(), call.arguments())
+              : query::explain(op.get(), call.arguments(), options.platform)) {
+    const bool is_core = candidate.plugin.empty();
+    table.add({candidate.chosen ? "chosen" : "", candidate.op,
                is_core ? "(core)" : candidate.plugin, candidate.platform,
                is_core ? "" : std::to_string(candidate.priority), candidate.reason});
-  };
-  visit<od_candidate>(add, api().explain, device.get(), op.get(), call.arguments().data(),
-                      call.arguments().size());
+  }
   table.print();
 }
 

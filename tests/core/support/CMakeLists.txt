@@ -1,0 +1,11 @@
+add_executable(support_tests queries_test.cpp truth_test.cpp c_queries.c)
+target_include_directories(support_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(support_tests PRIVATE opdock_onnx GTest::gmock_main)
+target_compile_definitions(support_tests PRIVATE OPDOCK_TEST_PLUGINS="${folder}")
+target_compile_options(support_tests PRIVATE -O0)
+set_target_properties(support_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(support_tests composite_plugin cpu_plugin acme_plugin vendor_plugin)
+opdock_compile_by_folder(support_tests)
+set(cache ${PROJECT_BINARY_DIR}/cache)
+gtest_discover_tests(support_tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES TIMEOUT 3600 ENVIRONMENT XDG_CACHE_HOME=${cache})

@@ -156,7 +156,8 @@ Notice Notice::parse(const Document& node) {
                 node.at("text").string()};
   if (const Document* tolerance = node.find("tolerance")) {
     notice.tolerance = real_of(parse_number(tolerance->string()).value_or(to_value(0)));
-    if (notice.kind != OD_WARN_ACCURACY || !(notice.tolerance > 0 && notice.tolerance < 1)) {
+    const bool is_share = notice.tolerance > 0 && notice.tolerance < 1;
+    if (notice.kind != OD_WARN_ACCURACY || !is_share) {
       tolerance->reject("a tolerance is between 0 and 1, and is for a warning of accuracy");
     }
     // So that whoever reads the warning learns it too.

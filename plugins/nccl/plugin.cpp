@@ -128,6 +128,7 @@ void transport(Call& call, const collective::Transfer& transfer,
 
 OPDOCK_PLUGIN(kernels) {
   using namespace opdock::collective;
+  opdock::cuda::count_devices();  // Without a GPU, the plugin is skipped with the reason.
   kernels.emplace_instance<opdock::nccl::Instance>();
   kernels.add("exchange", exchange<opdock::nccl::transport>);
   kernels.add("exchange_beside_matmul", exchange_beside_matmul<opdock::nccl::transport>);

@@ -257,13 +257,14 @@ inline std::vector<Wanted> most_wanted(std::span<const NodeSupport> nodes) {
   std::map<Gap, Wanted> by_gap;
   for (const NodeSupport& node : nodes) {
     for (const Gap& gap : node.support.gaps) {
-      Wanted& wanted = by_gap.try_emplace(gap, gap).first->second;
+      Wanted& wanted = by_gap.try_emplace(gap, Wanted{gap}).first->second;
       ++wanted.nodes;
       wanted.freed += node.support.gaps.size() == 1 ? 1 : 0;
     }
   }
   std::vector<Wanted> ranked;
-  std::ranges::copy(by_gap | std::views::values, std::back_inserter(ranked));
+  std::ranges::transform(by_gap, std::back_inserter(ranked),
+                         [](const auto& entry) { return entry.second; });
   std::ranges::stable_sort(ranked, std::greater(),
                            [](const Wanted& each) { return std::pair(each.freed, each.nodes); });
   return ranked;

@@ -41,7 +41,11 @@ class Dims {
 
   /// `first`, `first + 1`, and so on below `last`.
   static Dims range(int64_t first, int64_t last) {
-    return std::views::iota(first, std::max(first, last));
+    Dims numbers;
+    for (int64_t number = first; number < last; ++number) {
+      numbers.push_back(number);
+    }
+    return numbers;
   }
 
   int size() const { return size_; }
@@ -138,7 +142,8 @@ inline Dims broadcast(const Dims& left, const Dims& right) {
 inline Dims dense_strides(const Dims& sizes, const Dims& order) {
   Dims strides = Dims::filled(sizes.size(), 0);
   int64_t stride = 1;
-  for (const int64_t axis : std::views::reverse(order)) {
+  for (int position = order.size() - 1; position >= 0; --position) {
+    const int64_t axis = order[position];
     strides[axis] = stride;
     stride *= std::max<int64_t>(sizes[axis], 1);
   }

@@ -15,6 +15,7 @@
 #include "opdock/c/types.h"
 #include "opdock/dims.hpp"
 #include "opdock/dtype.hpp"
+#include "opdock/list_view.hpp"
 
 namespace opdock {
 
@@ -160,17 +161,6 @@ inline double real_of(const od_value& value) {
   }
 }
 
-/// The integers of a canonical list, as a range that converts to `Dims`.
-inline auto integers_of(const od_value& list) {
-  return items_of(list) |
-         std::views::transform([](const od_value& item) { return item.as.integer; });
-}
-
-/// The tensors of a canonical list, as a range of `TensorView`.
-inline auto tensors_of(const od_value& list) {
-  return items_of(list) | std::views::transform(&tensor_of);
-}
-
 /// A canonical bool, integer, float, dtype or enum.
 template <class T>
 T plain_of(const od_value& value) {
@@ -179,6 +169,16 @@ T plain_of(const od_value& value) {
   } else {
     return static_cast<T>(value.as.integer);
   }
+}
+
+/// The integers of a canonical list, as a range that converts to `Dims`.
+inline auto integers_of(const od_value& list) {
+  return ListView<int64_t, plain_of<int64_t>>(items_of(list));
+}
+
+/// The tensors of a canonical list.
+inline auto tensors_of(const od_value& list) {
+  return ListView<TensorView, tensor_of>(items_of(list));
 }
 
 template <class T>

@@ -29,8 +29,8 @@ def test_a_plugin_in_plain_c_imports_nothing_from_opdock(tmp_path, compiler):
         assert ops.neg(Tensor([1.0, -2.0])).tolist() == [-1, 2]
 
 
-def test_a_plugin_claims_and_runs_a_subgraph(tmp_path, onnx_model):
-    plugin = build_plugin(tmp_path, "compiler.cpp")
+def test_a_plugin_that_clang_built_claims_and_runs_a_subgraph(tmp_path, onnx_model):
+    plugin = build_plugin(tmp_path, "compiler.cpp", compilers=("clang", "clang++"))
     chain = [("Neg", "x", "a"), ("Relu", "a", "b"), ("Neg", "b", "c"), ("Abs", "c", "y")]
     nodes = [make_node(op, [source], [target], target) for op, source, target in chain]
     steps = []
@@ -149,3 +149,15 @@ def test_an_installed_opdock_takes_a_plugin_that_is_copied_to_it(tmp_path, root)
     shutil.copy(folder / "mine.so", prefix / "lib/opdock/plugins")
     profile = run(program, "run", root / "docs/examples/digits/digits.onnx", "--profile", env={})
     assert re.search(r"mine +relu", profile)
+
+
+@pytest.mark.parametrize("compiler", ["c++", "clang++"])
+def test_the_systems_compilers_take_every_public_header(tmp_path, root, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"there is no {compiler} here")
+    folders = [root / part / "include" for part in ("registry", "core", "core/onnx", "plugins/sdk")]
+    folders.append(BUILD / "generated/include")
+    headers = [path.relative_to(each) for each in folders for path in each.rglob("*.hpp")]
+    (tmp_path / "all.cpp").write_text("".join(f"#include <{path}>\n" for path in headers))
+    options = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror"]
+    run(compiler, *options, *(f"-I{each}" for each in folders), tmp_path / "all.cpp")

@@ -6,6 +6,7 @@
 #include "opdock/c/formula.h"  // IWYU pragma: export
 #include "opdock/c/plugin.h"   // IWYU pragma: export
 #include "opdock/c/query.h"    // IWYU pragma: export
+#include "opdock/c/support.h"  // IWYU pragma: export
 #include "opdock/c/types.h"    // IWYU pragma: export
 
 #endif

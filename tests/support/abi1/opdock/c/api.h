@@ -180,8 +180,9 @@ struct od_api {
   // Queries. With `open`, each plugin is opened first, so that one that cannot load says why.
   od_status (*visit_plugins)(const od_context* context, int32_t open,
                              void (*visit)(void* user, const od_plugin_info* plugin), void* user);
-  // Visits each dtype that the op takes. `platform` may name a variant, as in "acme:gen2".
-  od_status (*visit_support)(const od_context* context, const od_op* op, const char* platform,
+  // For each op and then each platform, visits the ways that it runs, the best first. A dtype that
+  // the op does not take is in none of them.
+  od_status (*visit_support)(const od_context* context, const od_support_query* query,
                              void (*visit)(void* user, const od_support* support), void* user);
   // Dispatches the call without running it, and visits each candidate in turn.
   od_status (*explain)(const od_context* context, const od_op* op, const od_value* args,
@@ -212,6 +213,26 @@ struct od_api {
   od_status (*add_rule)(od_registrar* registrar, const od_rule* rule);
   od_status (*add_platform)(od_registrar* registrar, const od_platform* platform);
   od_status (*add_compiler)(od_registrar* registrar, const od_compiler* compiler);
+
+  // What runs where: see support.h. With `open`, each platform is asked for a device, and the
+  // plugins of those that have one are opened.
+  od_status (*visit_platforms)(const od_context* context, int32_t open,
+                               void (*visit)(void* user, const od_platform_info* platform),
+                               void* user);
+  od_status (*describe_op)(const od_context* context, const od_op* op,
+                           void (*visit)(void* user, const od_op_details* details), void* user);
+  // `name` is an op's, here or in another library: "ones", "torch.ones", "tf.ones", "Relu".
+  od_status (*visit_counterparts)(const od_context* context, const char* name,
+                                  void (*visit)(void* user, const od_counterpart* counterpart),
+                                  void* user);
+  // Visits each node, with how it would run.
+  od_status (*check_graph)(const od_context* context, const od_graph* graph, const char* platform,
+                           void (*visit)(void* user, const od_node_support* node), void* user);
+  // As `explain`, but from manifests alone.
+  od_status (*explain_declared)(const od_context* context, const char* platform, const od_op* op,
+                                const od_value* args, size_t arg_count,
+                                void (*visit)(void* user, const od_candidate* candidate),
+                                void* user);
 };
 
 #ifdef __cplusplus

@@ -33,8 +33,18 @@ OD_ENUM(od_parameter_type) {
   OD_PARAM_ENUM = 13,  // A choice's name or position.
   OD_PARAM_STRING = 14,
   OD_PARAM_FORMULA = 15,
-  OD_PARAM_GRAPH = 16,
-  OD_PARAM_ANY = 17,  // A number, a string, a list of those, or a list of such lists.
+  OD_PARAM_GRAPH = 16,  // A graph, or the name of an op that stands for a graph of one call.
+  OD_PARAM_ANY = 17,    // A number, a string, a list of those, or a list of such lists.
+  OD_PARAM_COO = 18,
+  OD_PARAM_CSR = 19,
+  OD_PARAM_COO_LIST = 20,
+};
+
+// A sparse tensor is a list: its format as an enum, then the tensors below, then each of its sizes.
+// The ops `make_coo` and `make_csr` give one that they have checked.
+OD_ENUM(od_sparse_format) {
+  OD_SPARSE_COO = 0,  // indices, values
+  OD_SPARSE_CSR = 1,  // indptr, indices, values
 };
 
 OD_ENUM(od_parameter_flag) {
@@ -87,19 +97,13 @@ typedef struct od_plugin_info {
   size_t op_count;
 } od_plugin_info;
 
-OD_ENUM(od_how) { OD_HOW_NONE = 0, OD_HOW_NATIVE = 1, OD_HOW_COMPOSED = 2, OD_HOW_FALLBACK = 3 };
-
-// How an op runs on one platform in one dtype.
-typedef struct od_support {
-  uint32_t struct_size;
-  od_dtype dtype;
-  od_how how;
-  const char* plugin;             // Of a native kernel; otherwise empty.
-  const char* const* conditions;  // When one fails, the call goes elsewhere.
-  size_t condition_count;
-  const char* const* warnings;
-  size_t warning_count;
-} od_support;
+// These are defined in support.h.
+typedef struct od_counterpart od_counterpart;
+typedef struct od_node_support od_node_support;
+typedef struct od_op_details od_op_details;
+typedef struct od_platform_info od_platform_info;
+typedef struct od_support od_support;
+typedef struct od_support_query od_support_query;
 
 // One thing that dispatch considered.
 typedef struct od_candidate {

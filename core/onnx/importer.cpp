@@ -31,7 +31,8 @@ int64_t standard_opset(const onnx_ModelProto* model) {
 const Lowering* find_lowering(std::string_view op, int64_t opset) {
   const Lowering* best = nullptr;
   for (const auto family :
-       {elementwise_lowerings(), layer_lowerings(), movement_lowerings(), reduction_lowerings()}) {
+       {elementwise_lowerings(), layer_lowerings(), movement_lowerings(), quantization_lowerings(),
+        reduction_lowerings(), resampling_lowerings(), sequence_model_lowerings()}) {
     for (const Lowering& lowering : family) {
       if (lowering.op == op && (best == nullptr || lowering.since <= opset)) {
         best = &lowering;

@@ -86,6 +86,13 @@ std::span<const float> Node::reals(std::string_view name) {
   return items(onnx_AttributeProto_floats, take(name, onnx_AttributeProto_FLOATS));
 }
 
+std::vector<std::string_view> Node::strings(std::string_view name) {
+  const auto given = items(onnx_AttributeProto_strings, take(name, onnx_AttributeProto_STRINGS));
+  std::vector<std::string_view> strings(given.size());
+  std::ranges::transform(given, strings.begin(), view);
+  return strings;
+}
+
 Tensor Node::tensor(std::string_view name) {
   const onnx_TensorProto* proto = onnx_AttributeProto_t(take(name, onnx_AttributeProto_TENSOR));
   require(proto != nullptr, "attribute ", name, " holds no tensor");

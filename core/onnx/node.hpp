@@ -45,6 +45,7 @@ class Node {
   std::string_view string(std::string_view name, std::string_view fallback);
   std::span<const int64_t> integers(std::string_view name);
   std::span<const float> reals(std::string_view name);
+  std::vector<std::string_view> strings(std::string_view name);
   Tensor tensor(std::string_view name);
   bool has(std::string_view name) const;
   /// ONNX's code for the type of an attribute that it has.
@@ -54,7 +55,12 @@ class Node {
 
   size_t output_count() const { return outputs_.size(); }
   bool wants(size_t index) const { return index < wanted_.size() && wanted_[index]; }
-  void set_output(size_t index, Tensor tensor) { outputs_.at(index) = std::move(tensor); }
+  /// It does nothing for an output that the node does not have.
+  void set_output(size_t index, Tensor tensor) {
+    if (index < outputs_.size()) {
+      outputs_[index] = std::move(tensor);
+    }
+  }
 
   /// The outputs, once a lowering has run.
   std::vector<Tensor> finish();

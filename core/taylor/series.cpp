@@ -55,10 +55,16 @@ Tensor compare(od_function function, Series left, Series right) {
 
 /// The chain rule, for one operand: the derivative of the result is `slope` times the operand's.
 Tensor chained(Series slope, Series operand, int order) {
-  return leibniz_sum(order - 1, [&](int own) {
+  Tensor moves;
+  const Tensor sum = leibniz_sum(order - 1, [&](int own) {
     const Tensor rate = operand[order - own];
+    if (rate) {
+      moves = moves ? ops::logical_or(moves, rate) : ops::cast(rate, bool_);
+    }
     return std::pair(rate ? slope[own] : Tensor(), rate);
   });
+  // An element that stands still changes nothing, even where the slope is not finite.
+  return sum ? ops::where(moves, sum, 0) : sum;
 }
 
 Series::Entry by_slopes(od_function function, Series first, Series second) {

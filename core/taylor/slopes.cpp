@@ -69,6 +69,13 @@ Series inverse_slope(od_function function, Series x) {
   }
 }
 
+/// `series` is a difference, whose value cancels in the function's tails and whose derivatives do
+/// not.
+Series with_value(Series series, Series accurate) {
+  return series.algebra().varying(
+      series.dtype(), [=](Series, int order) { return order == 0 ? accurate[0] : series[order]; });
+}
+
 Series unary_slope(od_function function, Series x, Series result) {
   switch (function) {
     case OD_FN_SQRT:
@@ -98,9 +105,9 @@ Series unary_slope(od_function function, Series x, Series result) {
     case OD_FN_COSH:
       return apply(OD_FN_SINH, x);
     case OD_FN_TANH:
-      return 1 - (result * result);
+      return with_value(1 - (result * result), 1 / (apply(OD_FN_COSH, x) * apply(OD_FN_COSH, x)));
     case OD_FN_SIGMOID:
-      return result * (1 - result);
+      return with_value(result - (result * result), result * apply(OD_FN_SIGMOID, -x));
     case OD_FN_ERF:
       return 2 * inv_sqrtpi * apply(OD_FN_EXP, -(x * x));
     case OD_FN_ERFC:
@@ -117,10 +124,11 @@ Series unary_slope(od_function function, Series x, Series result) {
   }
 }
 
+Series is_zero(Series series) {
+  return series.algebra().constant(bool_, [=] { return ops::equal(series[0], 0); });
+}
+
 Series power_slope(int place, Series base, Series exponent, Series result) {
-  const auto is_zero = [](Series series) {
-    return series.algebra().constant(bool_, [=] { return ops::equal(series[0], 0); });
-  };
   if (place == 1) {
     return result * apply(OD_FN_LOG, select(is_zero(base), base.number(1), base));
   }
@@ -139,8 +147,8 @@ Series special_slope(od_function function, Series a, Series x) {
   if (function == OD_FN_ZETA) {
     return -a * apply(function, a + 1, x);
   }
-  const Series density =
-      apply(OD_FN_EXP, ((a + -1) * apply(OD_FN_LOG, x)) - x - apply(OD_FN_LGAMMA, a));
+  const Series power = select(is_zero(a + -1), x.number(0), (a + -1) * apply(OD_FN_LOG, x));
+  const Series density = apply(OD_FN_EXP, power - x - apply(OD_FN_LGAMMA, a));
   return function == OD_FN_IGAMMA ? density : -density;
 }
 

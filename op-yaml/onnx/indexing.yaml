@@ -86,3 +86,14 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], axis: 1}]
+
+- name: onnx_center_crop_pad
+  summary: The middle of the input, or the input amid zeros, in new sizes.
+  args:
+    input: tensor
+    sizes: {type: ints, min: 0}
+    axes: {type: ints, default: null}
+  returns: tensor
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], sizes: [4, 1]}]

@@ -32,3 +32,17 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], axis: 1, to_last: false, logarithm: true}]
+
+- name: onnx_scan
+  summary: Running sums or products along an axis, from either end, with or without each own element.
+  args:
+    input: tensor
+    axis: axis
+    multiplies: {type: bool, default: false}
+    exclusive: {type: bool, default: false}
+    reverse: {type: bool, default: false}
+  returns: tensor
+  dtypes: [reals]
+  catalog: false
+  kind: composite
+  examples: [{input: [2, 3], axis: 1}]

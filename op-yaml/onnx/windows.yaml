@@ -40,3 +40,41 @@
   catalog: false
   kind: composite
   examples: [{input: [1, 2, 4, 4], mode: mean}]
+
+- name: onnx_conv_transpose
+  summary: The transpose of a convolution, with filters of shape [channels, filters / groups, ...].
+  args:
+    input: tensor
+    weight: tensor
+    bias: {type: tensor, default: null}
+    stride: {type: ints, length: spatial, min: 1, default: 1}
+    pad_begin: {type: ints, length: spatial, min: 0, default: 0}
+    pad_end: {type: ints, length: spatial, min: 0, default: 0}
+    dilation: {type: ints, length: spatial, min: 1, default: 1}
+    groups: {type: int, min: 1, default: 1}
+    output_padding: {type: ints, length: spatial, min: 0, default: 0}
+    output_sizes: {type: ints, min: 0, default: null, doc: "If given, the padding follows from these."}
+    same: {type: bool, default: false, doc: The padding makes each size its stride times as large.}
+    extra_first: {type: bool, default: false, doc: An odd cell of padding comes off the start.}
+  returns: tensor
+  dtypes: [floats]
+  promote: common
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 2, 4, 4], weight: [2, 3, 2, 2]}]
+
+- name: onnx_col2im
+  summary: An image of any number of axes, from [batch, channels * cells, patches].
+  args:
+    input: tensor
+    sizes: {type: ints, min: 0}
+    window: {type: ints, min: 1}
+    stride: {type: ints, min: 1, default: 1}
+    pad_begin: {type: ints, min: 0, default: 0}
+    pad_end: {type: ints, min: 0, default: 0}
+    dilation: {type: ints, min: 1, default: 1}
+  returns: tensor
+  dtypes: [numbers]
+  catalog: false
+  kind: composite
+  examples: [{input: [1, 2, 3], sizes: [4], window: [2]}]

@@ -193,6 +193,29 @@ def test_a_kink_gives_the_derivative_from_the_right():
     assert derivatives.tolist() == [[2, 0]]
 
 
+def test_what_stands_still_passes_on_zeros_whatever_the_slope():
+    assert ops.derivative(lambda a: a.clamp(-1, 1).acos(), np.array([2.0]), 2)[1].tolist() == [0]
+    assert ops.derivative(lambda a: ops.relu(a).norm(), -np.ones(2), 1)[1].item() == 0
+    _, series = ops.jet(ops.pow, (np.array(-3.0), np.array(2.0)), (np.array(1.0), np.array(0.0)))
+    assert series.tolist() == [-6]
+
+
+@pytest.mark.parametrize(
+    ("op", "point", "exact"),
+    [("sigmoid", 17, mpmath.sigmoid), ("tanh", 10, mpmath.tanh), ("elu", -20, mpmath.expm1)],
+)
+def test_derivatives_in_a_tail_do_not_cancel(op, point, exact):
+    for order in (1, 2, 3):
+        with mpmath.workdps(60):
+            expected = float(mpmath.diff(exact, point, order))
+        own = ops.derivative(op, opdock.tensor(point), order)[1].item()
+        assert own == pytest.approx(expected, rel=1e-5, abs=0)
+
+
+def test_the_exponential_distribution_has_density_one_at_zero():
+    assert ops.derivative(lambda x: ops.igamma(ops.ones(1), x), ops.zeros(1), 1)[1].item() == 1
+
+
 def test_a_polynomial_ends_in_zeros_at_zero():
     found = [ops.derivative(lambda x: x**3, opdock.tensor(0), k)[1].item() for k in range(1, 7)]
     assert found == [0, 0, 6, 0, 0, 0]

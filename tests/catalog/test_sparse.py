@@ -90,6 +90,23 @@ def test_cost_follows_the_entries_and_not_the_shape():
     assert opdock.counters().allocated_bytes - before < 1 << 20
 
 
+def test_a_broadcast_factor_is_not_written_out():
+    factor = ops.broadcast_to(ops.arange(20_000), (20_000, 20_000))
+    before = opdock.counters().allocated_bytes
+    assert (COOTensor([[7, 5]], [2], factor.shape) * factor).values.tolist() == [10]
+    assert opdock.counters().allocated_bytes - before < 1 << 20
+
+
+def test_rows_of_many_products_and_of_many_columns():
+    left, right = disordered((3, 200), 400, 0), disordered((200, 5000), 60_000, 1)
+    assert_same(CSRTensor.from_scipy(left) @ CSRTensor.from_scipy(right), left @ right)
+
+
+def test_empty_lists_give_a_tensor_without_entries():
+    for tensor in (COOTensor([], [], (1, 2)), CSRTensor([0, 0], [], [], (1, 2))):
+        assert tensor.to_dense().tolist() == [[0, 0]]
+
+
 def test_joining_widens_the_indices_that_int32_cannot_hold():
     part = COOTensor(np.array([[0, 2**30]], "int32"), [1], (1, 2**30 + 1))
     assert ops.coo_concat([part] * 3, 1).indices[2].tolist() == [0, 3 * 2**30 + 2]
@@ -183,6 +200,8 @@ def test_bad_operands_are_named():
         ops.csr_mm(csr, csr, trans_a=True, adjoint_a=True)
     with pytest.raises(TypeError, match="alpha is of a wider kind"):
         ops.csr_add(csr, csr, 0.5, 1)
+    with pytest.raises(TypeError, match="only by a dense one"):
+        csr * csr
     with pytest.raises(ValueError, match="does not broadcast"):
         csr * ops.ones((2, 3))
 

@@ -51,13 +51,6 @@ Tensor power(Node& node) {
   return alike ? binary<ops::pow>(node) : binary<ops::onnx_pow>(node);
 }
 
-Tensor remainder(Node& node) {
-  if (is_floating(known_dtype(node, 0)) || is_floating(known_dtype(node, 1))) {
-    refuse("floats");
-  }
-  return ops::onnx_mod(node.input(0), node.input(1), node.flag("fmod", false));
-}
-
 /// These say how to round to the 8-bit floats, which `to_dtype` refuses.
 void skip_float8_rounding(Node& node) {
   node.skip("saturate");
@@ -141,16 +134,44 @@ Tensor shrink(Node& node) {
       ops::where(wide < -limit, wide + bias, ops::where(wide > limit, wide - bias, 0)), input);
 }
 
+Tensor remainder(Node& node) {
+  const bool truncates = node.flag("fmod", false);
+  // Integers go through base functions that every platform has.
+  if (is_integer(known_dtype(node, 0)) || is_integer(known_dtype(node, 1))) {
+    return ops::onnx_mod(node.input(0), node.input(1), truncates);
+  }
+  return truncates ? binary<ops::fmod>(node) : binary<ops::floor_mod>(node);
+}
+
+Tensor shift(Node& node) {
+  return choice<bool>(node, "direction", {"LEFT", "RIGHT"}, "")
+             ? binary<ops::bitwise_right_shift>(node)
+             : binary<ops::bitwise_left_shift>(node);
+}
+
 constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Abs", 1, unary<ops::abs>},
+    {"Acos", 7, unary<ops::acos>},
+    {"Acosh", 9, unary<ops::acosh>},
     {"Add", 1, binary<ops::add>},
     {"And", 1, binary<ops::logical_and>},
+    {"Asin", 7, unary<ops::asin>},
+    {"Asinh", 9, unary<ops::asinh>},
+    {"Atan", 7, unary<ops::atan>},
+    {"Atanh", 9, unary<ops::atanh>},
+    {"BitShift", 11, shift},
+    {"BitwiseAnd", 18, binary<ops::bitwise_and>},
+    {"BitwiseNot", 18, unary<ops::invert>},
+    {"BitwiseOr", 18, binary<ops::bitwise_or>},
+    {"BitwiseXor", 18, binary<ops::bitwise_xor>},
     {"Cast", 6, cast},
     {"CastLike", 15, cast_like},
     {"Ceil", 1, unary<ops::ceil>},
     {"Celu", 12, celu},
     {"Clip", 1, clip_by_attributes},
     {"Clip", 11, clip},
+    {"Cos", 7, unary<ops::cos>},
+    {"Cosh", 9, unary<ops::cosh>},
     {"Div", 1, divide},
     {"Dropout", 7, dropout},
     {"Elu", 1, [](Node& node) { return ops::elu(node.input(0), node.real("alpha", 1)); }},
@@ -197,20 +218,21 @@ constexpr auto kElementwiseLowerings = std::to_array<Lowering>({
     {"Shrink", 9, shrink},
     {"Sigmoid", 1, unary<ops::sigmoid>},
     {"Sign", 9, unary<ops::onnx_sign>},
+    {"Sin", 7, unary<ops::sin>},
+    {"Sinh", 9, unary<ops::sinh>},
     {"Softplus", 1, unary<ops::onnx_softplus>},
     {"Softsign", 1, unary<ops::softsign>},
     {"Sqrt", 1, unary<ops::sqrt>},
     {"Sub", 1, binary<ops::sub>},
     {"Sum", 1, total},
     {"Swish", 24,
-     [](Node& node) {
-       return node.input(0) * ops::sigmoid(node.real("alpha", 1) * node.input(0));
-     }},
+     [](Node&
+            node) { return node.input(0) * ops::sigmoid(node.real("alpha", 1) * node.input(0)); }},
+    {"Tan", 7, unary<ops::tan>},
     {"Tanh", 1, unary<ops::tanh>},
     {"ThresholdedRelu", 10,
-     [](Node& node) {
-       return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0));
-     }},
+     [](Node&
+            node) { return ops::where(node.input(0) <= node.real("alpha", 1), 0, node.input(0)); }},
     {"Where", 9,
      [](Node& node) { return ops::where(node.input(0), node.input(1), node.input(2)); }},
     {"Xor", 1, binary<ops::ne>},

@@ -1,61 +1,31 @@
 // Matrix products, convolution, pooling and normalisation.
 #include <cmath>
 
-#include "core/onnx/lowerings/lowering.hpp"
+#include "core/onnx/lowerings/windows.hpp"
 #include "core/onnx/weights.hpp"
 
 namespace opdock::onnx {
 namespace {
 
-/// The attributes that convolution and pooling share. A list of one integer serves every axis.
-struct Windows {
-  Dims stride{1};
-  Dims dilation{1};
-  Dims pad_begin{0};
-  Dims pad_end{0};
-  bool same = false;  // The padding depends on the input's sizes.
-  bool extra_first = false;
-
-  explicit Windows(Node& node) {
-    if (node.has("strides")) {
-      stride = node.integers("strides");
-    }
-    if (node.has("dilations")) {
-      dilation = node.integers("dilations");
-    }
-    const std::string_view automatic = node.string("auto_pad", "NOTSET");
-    extra_first = automatic == "SAME_LOWER";
-    same = extra_first || automatic == "SAME_UPPER";
-    const bool is_explicit = automatic == "NOTSET" || automatic.empty();
-    if (!same && !is_explicit && automatic != "VALID") {
-      refuse("auto_pad ", automatic);
-    }
-    if (node.has("pads")) {
-      const Dims pads = node.integers("pads");
-      require(is_explicit || pads == Dims::filled(pads.size(), 0), "it has both pads and auto_pad");
-      require(pads.size() % 2 == 0, "pads ", pads, " needs two entries for each axis");
-      pad_begin = pads.slice(0, pads.size() / 2);
-      pad_end = pads.from(pads.size() / 2);
-    }
-  }
-};
-
 Tensor convolution(Node& node) {
+  return convolve(node, node.input(0), node.input(1), node.optional_input(2));
+}
+
+Tensor transposed_convolution(Node& node) {
   const Windows windows(node);
-  const Tensor& weight = node.input(1);
-  if (node.has("kernel_shape")) {
-    const Dims window = node.integers("kernel_shape");
-    const Dims sizes = weight.view().sizes();
-    require(sizes.size() < 2 || sizes.contains(kUnknown) || sizes.from(2) == window,
-            "kernel_shape is ", window, ", and the weight is ", sizes);
-  }
-  const int64_t groups = node.integer("group", 1);
-  if (windows.same) {
-    return ops::onnx_same_conv(node.input(0), weight, node.optional_input(2), windows.stride,
-                               windows.dilation, groups, windows.extra_first);
-  }
-  return ops::conv(node.input(0), weight, node.optional_input(2), windows.stride, windows.pad_begin,
-                   windows.pad_end, windows.dilation, groups);
+  check_kernel_shape(node, node.input(1));
+  return ops::onnx_conv_transpose(
+      node.input(0), node.input(1), node.optional_input(2), windows.stride, windows.pad_begin,
+      windows.pad_end, windows.dilation, node.integer("group", 1),
+      node.has("output_padding") ? optional_list(node, "output_padding") : Ints(0),
+      optional_list(node, "output_shape"), windows.same, windows.extra_first || !windows.same);
+}
+
+Tensor columns_to_image(Node& node) {
+  const Windows windows(node);
+  require(!windows.same, "it takes no auto_pad");
+  return ops::onnx_col2im(node.input(0), node.input(1), node.input(2), windows.stride,
+                          windows.pad_begin, windows.pad_end, windows.dilation);
 }
 
 template <PoolMode kMode>
@@ -162,7 +132,9 @@ Tensor local_response_norm(Node& node) {
 constexpr auto kLayerLowerings = std::to_array<Lowering>({
     {"AveragePool", 1, pool<PoolMode::mean>},
     {"BatchNormalization", 7, batch_norm},
+    {"Col2Im", 18, columns_to_image},
     {"Conv", 1, convolution},
+    {"ConvTranspose", 1, transposed_convolution},
     {"Gemm", 7, general_product},
     {"GlobalAveragePool", 1,
      [](Node& node) { return ops::onnx_global_pool(node.input(0), PoolMode::mean); }},

@@ -62,7 +62,7 @@ Tensor transpose(Node& node) {
 
 Tensor slice_by_attributes(Node& node) {
   return ops::onnx_slice(node.input(0), node.integers("starts"), node.integers("ends"),
-                         node.has("axes") ? Ints(node.integers("axes")) : Ints());
+                         optional_list(node, "axes"));
 }
 
 Tensor slice(Node& node) {
@@ -93,13 +93,8 @@ Tensor split(Node& node) {
 }
 
 Tensor pad(Node& node) {
-  constexpr std::array<std::string_view, 4> kModes{"constant", "edge", "reflect", "wrap"};
-  const std::string_view name = node.string("mode", "constant");
-  const auto* found = std::ranges::find(kModes, name);
-  if (found == kModes.end()) {
-    refuse("mode ", name);
-  }
-  const auto mode = static_cast<OnnxPadMode>(found - kModes.begin());
+  const auto mode =
+      choice<OnnxPadMode>(node, "mode", {"constant", "edge", "reflect", "wrap"}, "constant");
   if (node.opset() < 11) {
     return ops::onnx_pad(node.input(0), node.integers("pads"), mode,
                          constant_scalar(static_cast<float>(node.real("value", 0))));
@@ -111,7 +106,8 @@ Tensor pad(Node& node) {
 Tensor range(Node& node) {
   const auto is_float = [](const Tensor& input) { return is_floating(input.view().dtype()); };
   if (std::ranges::any_of(node.inputs(), is_float)) {
-    refuse("floats");
+    return ops::onnx_cast_like(ops::arange(node.input(0), node.input(1), node.input(2), float64),
+                               node.input(0));
   }
   return ops::onnx_cast_like(ops::onnx_range(node.input(0), node.input(1), node.input(2)),
                              node.input(0));
@@ -147,7 +143,39 @@ Tensor one_hot(Node& node) {
                            node.integer("axis", -1));
 }
 
+Combination combination(Node& node) {
+  constexpr std::array kCombinations{Combination::assign, Combination::add, Combination::mul,
+                                     Combination::max, Combination::min};
+  return kCombinations[choice<size_t>(node, "reduction", {"none", "add", "mul", "max", "min"},
+                                      "none")];
+}
+
+Tensor scatter_elements(Node& node) {
+  return ops::onnx_scatter_elements(node.input(0), node.input(1), node.input(2),
+                                    node.integer("axis", 0), combination(node));
+}
+
+Tensor scatter_points(Node& node) {
+  return ops::onnx_scatter_nd(node.input(0), node.input(1), node.input(2), combination(node));
+}
+
+Tensor scatter_into_cache(Node& node) {
+  return ops::onnx_tensor_scatter(node.input(0), node.input(1), node.integer("axis", -2),
+                                  node.optional_input(2),
+                                  choice<bool>(node, "mode", {"linear", "circular"}, "linear"));
+}
+
+Tensor reverse_sequence(Node& node) {
+  return ops::reverse_sequence(node.input(0), node.input(1), node.integer("time_axis", 0),
+                               node.integer("batch_axis", 1));
+}
+
+Tensor center_crop_pad(Node& node) {
+  return ops::onnx_center_crop_pad(node.input(0), node.input(1), optional_list(node, "axes"));
+}
+
 constexpr auto kMovementLowerings = std::to_array<Lowering>({
+    {"CenterCropPad", 18, center_crop_pad},
     {"Compress", 9, compress},
     {"Concat", 4, [](Node& node) { return ops::cat(node.inputs(), node.integer("axis")); }},
     {"Constant", 1, constant},
@@ -172,6 +200,10 @@ constexpr auto kMovementLowerings = std::to_array<Lowering>({
     {"Pad", 2, pad},
     {"Range", 11, range},
     {"Reshape", 5, reshape},
+    {"ReverseSequence", 10, reverse_sequence},
+    {"Scatter", 9, scatter_elements},
+    {"ScatterElements", 11, scatter_elements},
+    {"ScatterND", 11, scatter_points},
     {"Shape", 1, shape},
     {"Size", 1, [](Node& node) { return ops::onnx_size(node.input(0)); }},
     {"Slice", 1, slice_by_attributes},
@@ -181,6 +213,7 @@ constexpr auto kMovementLowerings = std::to_array<Lowering>({
     {"Split", 2, split},
     {"Squeeze", 1,
      [](Node& node) { return ops::squeeze(node.input(0), moved_list(node, "axes", 13, 1)); }},
+    {"TensorScatter", 24, scatter_into_cache},
     {"Tile", 6, [](Node& node) { return ops::tile(node.input(0), node.input(1)); }},
     {"Transpose", 1, transpose},
     {"Trilu", 14, triangle},

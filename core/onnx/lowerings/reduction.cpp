@@ -81,13 +81,48 @@ Tensor normalize(Node& node) {
   return ops::onnx_cast_like(ops::where(ops::equal(norm, 0), 0, input / norm), node.input(0));
 }
 
+template <bool kMultiplies>
+Tensor running(Node& node) {
+  return ops::onnx_scan(node.input(0), node.input(1), kMultiplies, node.flag("exclusive", false),
+                        node.flag("reverse", false));
+}
+
+Tensor standardize(Node& node) {
+  const Ints axes = node.has("axes") ? optional_list(node, "axes") : Ints{0, 2, 3};
+  const Tensor input = widen(node.input(0));
+  const Tensor centred = input - ops::mean(input, axes, true);
+  const Tensor deviation = ops::sqrt(ops::mean(ops::square(centred), axes, true));
+  return ops::onnx_cast_like(centred / (deviation + 1e-9), node.input(0));
+}
+
+template <auto kLoss>
+Tensor class_loss(Node& node) {
+  constexpr std::array kReductions{Reduction::none, Reduction::mean, Reduction::sum};
+  const auto reduction = choice<size_t>(node, "reduction", {"none", "mean", "sum"}, "mean");
+  return kLoss(node.input(0), node.input(1), node.optional_input(2),
+               node.integer("ignore_index", INT64_MAX), kReductions[reduction], 0);
+}
+
+Tensor cross_entropy(Node& node) {
+  if (node.wants(1)) {
+    node.set_output(1, ops::log_softmax(node.input(0), 1));
+  }
+  return class_loss<ops::cross_entropy>(node);
+}
+
 constexpr auto kReductionLowerings = std::to_array<Lowering>({
     {"ArgMax", 1, find_extreme<Extreme::max>},
     {"ArgMin", 1, find_extreme<Extreme::min>},
+    {"CumProd", 26, running<true>},
+    {"CumSum", 11, running<false>},
+    {"Einsum", 12,
+     [](Node& node) { return ops::einsum(node.string("equation", ""), node.inputs()); }},
     {"Hardmax", 13,
      [](Node& node) { return ops::onnx_hardmax(node.input(0), node.integer("axis", -1)); }},
     {"LogSoftmax", 1, softmax<true>},
     {"LpNormalization", 1, normalize},
+    {"MeanVarianceNormalization", 9, standardize},
+    {"NegativeLogLikelihoodLoss", 12, class_loss<ops::nll_loss>},
     {"ReduceL1", 1, reduce_composed<OnnxReduction::l1>},
     {"ReduceL2", 1, reduce_composed<OnnxReduction::l2>},
     {"ReduceLogSum", 1, reduce_composed<OnnxReduction::log_sum>},
@@ -99,6 +134,7 @@ constexpr auto kReductionLowerings = std::to_array<Lowering>({
     {"ReduceSum", 1, [](Node& node) { return reduce(node, sum, 13); }},
     {"ReduceSumSquare", 1, reduce_composed<OnnxReduction::sum_square>},
     {"Softmax", 1, softmax<false>},
+    {"SoftmaxCrossEntropyLoss", 12, cross_entropy},
     {"TopK", 1, top},
 });
 

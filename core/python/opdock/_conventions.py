@@ -91,7 +91,8 @@ def with_traced_function(differentiate: Callable[..., Any]) -> Callable[..., Any
     def call(fn: Any, primals: Any, *rest: Any, **keywords: Any) -> Any:
         if not callable(fn):
             return differentiate(fn, primals, *rest, **keywords)
-        graph, inputs = Graph(), []
+        graph = Graph()
+        inputs: list[Tensor] = []
         for given in listed(primals):
             primal = _core.borrow(given)
             is_inexact = ops.is_floating_point(primal) or ops.is_complex(primal)

@@ -100,7 +100,15 @@ class _SparseTensor:
         return self._with_values(-self.values)
 
     def _at_entries(self: Any, dense: Any) -> Any:
-        return dense if isinstance(dense, int | float | complex) else self._gather(dense)
+        if isinstance(dense, int | float | complex):
+            return dense
+        if isinstance(dense, _SparseTensor):
+            raise TypeError("a sparse tensor is multiplied or divided only by a dense one")
+        dense = _core.borrow(dense)
+        if not dense.is_symbolic and dense.shape == self.shape:
+            # One slice stands for an axis that repeats it, which would otherwise be written out.
+            dense = dense[tuple(slice(None if step else 1) for step in dense.strides)]
+        return self._gather(dense)
 
     def __mul__(self, dense: Any) -> Self:
         return self._with_values(self.values * self._at_entries(dense))
@@ -151,6 +159,8 @@ class COOTensor(_SparseTensor):
         shape: Any = None,
         coo_tensor: COOTensor | None = None,
     ) -> None:
+        if isinstance(indices, list) and not indices and shape is not None:
+            indices = ops.zeros((0, len(shape)), DType.int64)
         self._build(_make_coo, (indices, values), shape, coo_tensor)
 
     @classmethod
@@ -182,7 +192,7 @@ class COOTensor(_SparseTensor):
         return ops.coo_add(self, other, 0)
 
     def _gather(self, dense: Any) -> Any:
-        return _coo_gather(self, _core.borrow(dense))
+        return _coo_gather(self, dense)
 
 
 class CSRTensor(_SparseTensor):
@@ -202,6 +212,8 @@ class CSRTensor(_SparseTensor):
         shape: Any = None,
         csr_tensor: CSRTensor | None = None,
     ) -> None:
+        if isinstance(indices, list) and not indices:
+            indices = ops.zeros(0, DType.int32)
         self._build(_make_csr, (indptr, indices, values), shape, csr_tensor)
 
     @classmethod
@@ -250,7 +262,7 @@ class CSRTensor(_SparseTensor):
         return ops.csr_add(self, other, 1, 1)
 
     def _gather(self, dense: Any) -> Any:
-        return _csr_gather(self, _core.borrow(dense))
+        return _csr_gather(self, dense)
 
 
 _core.set_sparse_types(COOTensor, CSRTensor)

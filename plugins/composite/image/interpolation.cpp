@@ -2,12 +2,10 @@
 #include <array>
 #include <cmath>
 #include <deque>
-#include <functional>
 #include <numeric>
 
 #include "composites.hpp"
-#include "plugins/composite/axes.hpp"
-#include "plugins/composite/conversions.hpp"
+#include "plugins/composite/image/filters.hpp"
 #include "plugins/composite/lists.hpp"
 #include "plugins/composite/tables.hpp"
 
@@ -36,30 +34,6 @@ struct Resizing {
   double new_span = static_cast<double>(new_size);
 };
 
-/// Writes the weights of a run of old elements for a new one, and gives the index of the first.
-using Filter = std::function<int64_t(int64_t index, std::span<double> weights)>;
-
-/// An element beyond an end of the axis is the one at that end.
-Tensor filter_axis(const Tensor& input, const Resizing& resizing, int64_t taps,
-                   const Filter& filter) {
-  const Context host = Context::current().device("cpu");
-  const Tensor indices = Tensor::empty({taps, resizing.new_size}, int64, host);
-  const Tensor weights = Tensor::empty({taps, resizing.new_size}, float64, host);
-  const std::span<int64_t> index_values = indices.values<int64_t>();
-  const std::span<double> weight_values = weights.values<double>();
-  std::vector<double> run(taps);
-  for (int64_t index = 0; index < resizing.new_size; ++index) {
-    const int64_t first = filter(index, run);
-    for (int64_t tap = 0; tap < taps; ++tap) {
-      const int64_t place = (tap * resizing.new_size) + index;
-      index_values[place] = std::clamp<int64_t>(first + tap, 0, resizing.old_size - 1);
-      weight_values[place] = run[tap];
-    }
-  }
-  return ops::gather_sum(input, as(indices.as_constant(), position_dtype(resizing.old_size)),
-                         as(weights.as_constant(), input.dtype()), resizing.axis);
-}
-
 Tensor resize_nearest(const Tensor& input, const Resizing& resizing, double offset) {
   const auto source = [&](int64_t index) {
     const double position = resizing.source(static_cast<double>(index) + offset);
@@ -80,36 +54,30 @@ Tensor resize_by_area(const Tensor& input, const std::deque<Resizing>& steps) {
 
 Tensor resize_linear(const Tensor& input, const Resizing& resizing, bool align_corners) {
   const auto last = static_cast<double>(resizing.old_size - 1);
-  return filter_axis(input, resizing, 2, [&](int64_t index, std::span<double> weights) {
-    const double centre = std::clamp(resizing.centre(index, align_corners), 0.0, last);
-    weights[1] = centre - std::floor(centre);
-    weights[0] = 1 - weights[1];
-    return static_cast<int64_t>(centre);
-  });
-}
-
-/// Keys's cubic convolution kernel, whose slope at a distance of 1 is given.
-double cubic_weight(double distance, double slope) {
-  if (distance <= 1) {
-    return (distance - 1) * (((slope + 2) * distance * distance) - distance - 1);
-  }
-  return slope * (distance - 1) * (distance - 2) * (distance - 2);
+  return filter_axis(
+      input, resizing.axis, resizing.new_size, 2, [&](int64_t index, std::span<double> weights) {
+        const double centre = std::clamp(resizing.centre(index, align_corners), 0.0, last);
+        weights[1] = centre - std::floor(centre);
+        weights[0] = 1 - weights[1];
+        return static_cast<int64_t>(centre);
+      });
 }
 
 Tensor resize_cubic(const Tensor& input, const Resizing& resizing, bool align_corners) {
-  return filter_axis(input, resizing, 4, [&](int64_t index, std::span<double> weights) {
-    const double centre = resizing.centre(index, align_corners);
-    const int64_t first = static_cast<int64_t>(std::floor(centre)) - 1;
-    for (int64_t source = first; double& weight : weights) {
-      const double distance = std::abs(centre - static_cast<double>(source));
-      const bool counts = align_corners || (source >= 0 && source < resizing.old_size);
-      weight = counts ? cubic_weight(distance, align_corners ? -0.75 : -0.5) : 0;
-      ++source;
-    }
-    const double total = std::reduce(weights.begin(), weights.end());
-    std::ranges::for_each(weights, [&](double& weight) { weight /= total; });
-    return first;
-  });
+  return filter_axis(
+      input, resizing.axis, resizing.new_size, 4, [&](int64_t index, std::span<double> weights) {
+        const double centre = resizing.centre(index, align_corners);
+        const int64_t first = static_cast<int64_t>(std::floor(centre)) - 1;
+        for (int64_t source = first; double& weight : weights) {
+          const double distance = std::abs(centre - static_cast<double>(source));
+          const bool counts = align_corners || (source >= 0 && source < resizing.old_size);
+          weight = counts ? cubic_weight(distance, align_corners ? -0.75 : -0.5) : 0;
+          ++source;
+        }
+        const double total = std::reduce(weights.begin(), weights.end());
+        std::ranges::for_each(weights, [&](double& weight) { weight /= total; });
+        return first;
+      });
 }
 
 Tensor resize_axis(const Tensor& input, const Resizing& resizing, InterpolationMode mode,

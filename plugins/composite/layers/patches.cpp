@@ -1,7 +1,6 @@
 // Images as columns of their patches, and back.
 #include "composites.hpp"
-#include "plugins/composite/conversions.hpp"
-#include "plugins/composite/windows.hpp"
+#include "plugins/composite/layers/overlap.hpp"
 
 namespace opdock::composites {
 namespace {
@@ -33,33 +32,6 @@ struct Patches {
     }
     return images;
   }
-
-  /// The row or the column of each cell of each patch along one axis, as [cell, patch].
-  Tensor places(int each, int64_t size) const {
-    require(padding[each] < INT32_MAX && size < INT64_MAX / 2, "the padded image is too large");
-    return ops::t(ops::sliding_windows(positions(size + (2 * padding[each]), 0, 1), 0, window[each],
-                                       stride[each], dilation[each]));
-  }
-
-  /// `columns` is [planes, cells of a patch, patches]. They are summed down, and then across.
-  Tensor summed(const Tensor& columns, const Dims& sizes) const {
-    const std::array tables{places(0, sizes[0]), places(1, sizes[1])};
-    const Dims counts{tables[0].size(1), tables[1].size(1)};
-    require(columns.size(2) == product(counts), "an image of ", sizes, " has ", product(counts),
-            " patches, and the input has ", columns.size(2));
-    const int64_t planes = columns.size(0);
-    const Tensor split = ops::reshape(widen(columns), Dims{planes}.append(window).append(counts));
-    Tensor sums = ops::reshape(ops::transpose(split, {0, 1, 3, 2, 4}),
-                               {planes, tables[0].count(), tables[1].count()});
-    for (const int each : {0, 1}) {
-      const Dims whole = with_size(sums.sizes(), 1, sizes[each] + (2 * padding[each]));
-      sums = ops::scatter_along(virtual_zeros(whole, sums.dtype()), ops::reshape(tables[each], -1),
-                                sums, 1, Combination::add);
-      sums =
-          ops::swapaxes(ops::slice_axis(sums, 1, padding[each], padding[each] + sizes[each]), 1, 2);
-    }
-    return as(ops::reshape(sums, sums.count()), columns.dtype());
-  }
 };
 
 }  // namespace
@@ -81,13 +53,14 @@ Tensor col2im(const Tensor& input_x, const std::vector<int64_t>& output_size,
               const std::vector<int64_t>& kernel_size, const std::vector<int64_t>& dilation,
               const std::vector<int64_t>& padding_value, const std::vector<int64_t>& stride) {
   require_channels(input_x, 2, "input_x");
-  const Patches patches{kernel_size, dilation, padding_value, stride};
+  const Overlap patches{kernel_size, stride, dilation, padding_value};
   require(input_x.size(-2) == product(patches.window), "a patch of ", patches.window, " has ",
           product(patches.window), " cells, and the input has ", input_x.size(-2));
   const Dims planes = input_x.sizes().slice(0, input_x.rank() - 2);
   const Tensor columns =
       ops::reshape(input_x, {product(planes), input_x.size(-2), input_x.size(-1)});
-  return ops::reshape(patches.summed(columns, output_size), Dims(planes).append(Dims(output_size)));
+  return ops::reshape(patches.folded(columns, output_size, padding_value),
+                      Dims(planes).append(Dims(output_size)));
 }
 
 Tensor fold(const Tensor& input, const std::vector<int64_t>& output_size,

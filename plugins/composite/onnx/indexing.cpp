@@ -118,4 +118,34 @@ Tensor onnx_hardmax(const Tensor& input, int64_t axis) {
   return ops::cast(ops::equal(ops::argmax(input, axis, true), places), input.dtype());
 }
 
+Tensor onnx_tensor_scatter(const Tensor& cache, const Tensor& updates, int64_t axis,
+                           const Tensor& starts, bool wraps) {
+  require(axis > 0 && updates.rank() == cache.rank(), "the cache is ", cache.sizes(),
+          " and the updates are ", updates.sizes(),
+          ": they need one rank, and axis 0 is the batch");
+  Tensor places = positions(updates.size(axis), axis, cache.rank());
+  if (starts) {
+    require_shape(starts, {cache.size(0)}, "write_indices");
+    ops::require_all(starts >= 0, "write_indices must not be negative");
+    places =
+        places + ops::reshape(starts, with_size(Dims::filled(cache.rank(), 1), 0, cache.size(0)));
+  }
+  places = wraps ? ops::floor_mod(places, cache.size(axis)) : places;
+  return ops::scatter_along(cache, ops::broadcast_to(places, updates.sizes()), updates, axis);
+}
+
+Tensor onnx_center_crop_pad(const Tensor& input, const std::vector<int64_t>& sizes,
+                            const OptionalList& axes) {
+  const Dims changed = named_axes(input, axes, input.rank());
+  require(std::ssize(sizes) == changed.size(), "there are ", sizes.size(), " sizes for ",
+          changed.size(), " axes");
+  std::vector<int64_t> pads(2 * sizes.size());
+  for (int index = 0; index < changed.size(); ++index) {
+    const int64_t growth = sizes[index] - input.size(changed[index]);
+    pads[index] = growth / 2;
+    pads[sizes.size() + index] = growth - (growth / 2);
+  }
+  return onnx_pad(input, pads, OnnxPadMode::constant, {}, axes);
+}
+
 }  // namespace opdock::composites

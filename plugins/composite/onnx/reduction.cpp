@@ -59,4 +59,16 @@ Tensor onnx_softmax(const Tensor& input, int64_t axis, bool to_last, bool logari
   return logarithm ? ops::log_softmax(input, axis) : ops::softmax(input, axis);
 }
 
+Tensor onnx_scan(const Tensor& input, int64_t axis, bool multiplies, bool exclusive, bool reverse) {
+  Tensor terms = reverse ? ops::slice_axis(input, axis, {}, {}, -1) : input;
+  if (exclusive && input.size(axis) > 0) {
+    const Tensor first =
+        ops::full(with_size(input.sizes(), axis, 1), multiplies ? 1 : 0, input.dtype());
+    terms = ops::cat({first, ops::slice_axis(terms, axis, 0, -1)}, axis);
+  }
+  const Tensor totals =
+      ops::scan(terms, multiplies ? ScanOperation::prod : ScanOperation::sum, axis);
+  return reverse ? ops::flip(totals, axis) : totals;
+}
+
 }  // namespace opdock::composites

@@ -123,4 +123,14 @@ Tensor tensor_scatter_min(const Tensor& input_x, const Tensor& indices, const Te
   return combine_points(input_x, indices, updates, Combination::min);
 }
 
+Tensor onnx_scatter_elements(const Tensor& input, const Tensor& indices, const Tensor& updates,
+                             int64_t axis, Combination combination) {
+  return scatter_elements(input, indices, updates, axis, combination);
+}
+
+Tensor onnx_scatter_nd(const Tensor& input, const Tensor& indices, const Tensor& updates,
+                       Combination combination) {
+  return combine_points(input, indices, updates, combination);
+}
+
 }  // namespace opdock::composites

@@ -1,5 +1,5 @@
 // The kernel of `sparse_product`: Gustavson's method, with a hash table for each row of the result.
-// Its size follows the row's products, and so nothing depends on the number of columns.
+// Its size follows the row's entries, and so nothing depends on the number of columns.
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <bit>
@@ -11,42 +11,64 @@
 namespace opdock::cpu {
 namespace {
 
-/// Numbers the distinct columns of one row from 1, in the order that they come.
-template <class Index>
-class ColumnTable {
+/// The sum for each distinct column of one row. Columns are numbered from 1 as they come.
+template <class Index, class Sum>
+class ColumnSums {
  public:
-  /// For at most `most` columns, in memory that the rows share.
-  ColumnTable(int64_t most, std::vector<uint32_t>& slots, std::vector<Index>& columns) {
-    require(most < UINT32_MAX, "a row of the result has too many products");
-    slots.assign(std::bit_ceil(static_cast<uint64_t>(kSparseness * most) + 2), 0);
-    columns.resize(std::max<size_t>(columns.size(), most + 1));
-    slots_ = slots.data();
-    columns_ = columns.data();
-    mask_ = slots.size() - 1;
+  void clear() {
+    slots_.clear();
+    count_ = 0;
+    room_ = 0;
   }
 
-  uint32_t number_of(Index column) {
-    size_t place = (static_cast<uint64_t>(column) * 0x9E3779B97F4A7C15) >> std::countl_zero(mask_);
-    while (slots_[place] != 0 && columns_[slots_[place]] != column) {
-      place = (place + 1) & mask_;
+  /// Makes room for `more` new columns.
+  void reserve(int64_t more) {
+    if (count_ + more > room_) [[unlikely]] {
+      grow(count_ + more);
     }
-    if (slots_[place] == 0) {
+  }
+
+  Sum& operator[](Index column) {
+    uint32_t& slot = slot_of(column);
+    if (slot == 0) {
       columns_[++count_] = column;
-      slots_[place] = static_cast<uint32_t>(count_);
+      sums_[count_] = {};
+      slot = static_cast<uint32_t>(count_);
+    }
+    return sums_[slot];
+  }
+
+  std::span<const Index> columns() const { return std::span(columns_).subspan(1, count_); }
+
+ private:
+  /// Each collision is a mispredicted branch, which costs more than clearing these slots does.
+  static constexpr int64_t kSlotsPerColumn = 8;
+
+  uint32_t& slot_of(Index column) {
+    const uint64_t mask = slots_.size() - 1;
+    size_t place = (static_cast<uint64_t>(column) * 0x9E3779B97F4A7C15) >> std::countl_zero(mask);
+    while (slots_[place] != 0 && columns_[slots_[place]] != column) {
+      place = (place + 1) & mask;
     }
     return slots_[place];
   }
 
-  std::span<const Index> columns() const { return {columns_ + 1, count_}; }
+  void grow(int64_t wanted) {
+    require(wanted <= INT32_MAX, "a row of the result has too many entries");
+    room_ = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(wanted)));
+    slots_.assign(kSlotsPerColumn * room_, 0);
+    columns_.resize(std::max<size_t>(columns_.size(), room_ + 1));
+    sums_.resize(columns_.size());
+    for (int64_t number = 1; number <= count_; ++number) {
+      slot_of(columns_[number]) = static_cast<uint32_t>(number);
+    }
+  }
 
- private:
-  /// Each collision is a mispredicted branch, which costs more than clearing these slots does.
-  static constexpr int64_t kSparseness = 8;
-
-  uint32_t* slots_;
-  Index* columns_;
-  uint64_t mask_;
-  size_t count_ = 0;
+  std::vector<uint32_t> slots_;
+  std::vector<Index> columns_{0};
+  std::vector<Sum> sums_;
+  int64_t count_ = 0;
+  int64_t room_ = 0;
 };
 
 template <class Index, class T>
@@ -57,29 +79,32 @@ class RowProducts {
 
   template <class Room>
   int64_t make(int64_t row, const Room& room) {
+    // Past this many products, many may share a column, so the table grows only as it fills.
+    constexpr int64_t kMostExpected = 512;
     const auto entries = left_.row(row);
-    int64_t most = 0;
-    for (int64_t entry = 0; entry < entries.count; ++entry) {
+    int64_t expected = 0;
+    for (int64_t entry = 0; entry < entries.count && expected < kMostExpected; ++entry) {
       const auto others = right_.row(entries.columns[entry]);
       __builtin_prefetch(others.columns);
       __builtin_prefetch(others.values);
-      most = std::min(most + others.count, right_.count());
+      expected += others.count;
     }
-    ColumnTable<Index> table(most, slots_, columns_);
-    sums_.assign(most + 1, {});
+    sums_.clear();
+    sums_.reserve(expected);
     for (int64_t entry = 0; entry < entries.count; ++entry) {
       const auto others = right_.row(entries.columns[entry]);
       const Doubled<T> factor = entries.values[entry];
+      sums_.reserve(others.count);
       for (int64_t other = 0; other < others.count; ++other) {
-        sums_[table.number_of(others.columns[other])] += factor * Doubled<T>(others.values[other]);
+        sums_[others.columns[other]] += factor * Doubled<T>(others.values[other]);
       }
     }
-    const int64_t count = std::ssize(table.columns());
+    const int64_t count = std::ssize(sums_.columns());
     const auto [columns, values] = room(count);
-    std::ranges::copy(table.columns(), columns);
+    std::ranges::copy(sums_.columns(), columns);
     hwy::VQSort(columns, count, hwy::SortAscending());
     for (int64_t entry = 0; entry < count; ++entry) {
-      values[entry] = static_cast<T>(sums_[table.number_of(columns[entry])]);
+      values[entry] = static_cast<T>(sums_[columns[entry]]);
     }
     return count;
   }
@@ -87,9 +112,7 @@ class RowProducts {
  private:
   const SparseMatrix<Index, T>& left_;
   const SparseMatrix<Index, T>& right_;
-  std::vector<uint32_t> slots_;
-  std::vector<Index> columns_;
-  std::vector<Doubled<T>> sums_;
+  ColumnSums<Index, Doubled<T>> sums_;
 };
 
 void sparse_product(Call& call) {

@@ -156,3 +156,9 @@ def test_a_mask_of_the_wrong_length_fails_when_the_graph_runs(mask, shape):
 
 def test_a_mask_selects_from_an_unknown_rank():
     assert run_on(np.int32([[1], [2], [3]]), None, lambda x: x[[True, False, True]]).size == 2
+
+
+def test_a_range_may_mix_constant_tensors_with_inputs():
+    graph = opdock.Graph()
+    graph.output("y", ops.arange(opdock.tensor(1.0), graph.input("end", opdock.float32, ())))
+    assert graph.prepare().run(opdock.tensor(3.0))[0].tolist() == [1, 2]

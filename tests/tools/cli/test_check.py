@@ -125,6 +125,9 @@ def test_a_deprecated_op_is_denied_and_one_deprecated_form_is_not(check):
         '["add", "exp"]',
         "ops:\n  - add()\n  - 'exp'\n",
         "add;exp;\r",
+        'sep=,\nNote,Operator name,Calls\n"one, or two",add,12\nmul,exp,3\n',
+        "| op | why |\n|---|---|\n| `add` | mul |\n| exp | |\n",
+        "```text\nadd\nexp\n```\n",
     ],
 )
 def test_a_list_as_people_write_it(check, tmp_path, content):
@@ -149,6 +152,7 @@ def test_against_mindspores_documentation(check, chain):
         (b"not a model", "bad.onnx", "not an ONNX model"),
         (b"# Nothing\n", "ops.txt", "names no op"),
         (b"add\nexp,12\n", "ops.csv", 'ops.csv:2: "12" is not'),
+        (b"Our model\nop\nadd\n", "ops.csv", "ops.csv:2: there is text above"),
         ("add".encode("utf-16"), "ops.txt", "not UTF-8"),
     ],
 )

@@ -12,8 +12,9 @@ namespace {
 void require_read(const std::string& manifest) {
   const auto wanted = std::filesystem::absolute(manifest).lexically_normal();
   const auto check_one = [&](const od_plugin_info& plugin) {
-    require(plugin.path != wanted || plugin.state != OD_PLUGIN_SKIPPED, manifest, ": ",
-            plugin.reason);
+    const bool names_it = std::string_view(plugin.reason).starts_with(wanted.filename().string());
+    require(plugin.path != wanted || plugin.state != OD_PLUGIN_SKIPPED,
+            names_it ? "" : manifest + ": ", plugin.reason);
   };
   query::visit<od_plugin_info>(check_one, api().visit_plugins, Context::current().get(), 0);
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <locale>
 #include <memory>
+#include <optional>
 
 #include "opdock/error.hpp"
 #include "tools/cli/table.hpp"
@@ -30,13 +31,43 @@ std::vector<std::string_view> words_of(std::string_view line) {
     words.push_back(line.substr(start, end - start));
     start = line.find_first_not_of(kSeparators, end);
   }
-  std::erase_if(words, [](std::string_view word) { return word == "-" || word == "*"; });
+  // Bullets, and the rule under a Markdown table's heading.
+  std::erase_if(words, [](std::string_view word) {
+    return word.find_first_not_of("-*:") == std::string_view::npos;
+  });
   return words;
 }
 
-bool is_heading(std::string_view word) {
-  constexpr auto kHeadings = std::to_array({"op", "ops", "name", "names", "operator", "operators"});
-  return std::ranges::count(kHeadings, folded(std::string(word.substr(0, word.find(':'))))) > 0;
+/// The cells of a line of a table.
+std::vector<std::string_view> cells_of(std::string_view line) {
+  std::vector<std::string_view> cells;
+  bool is_quoted = false;
+  size_t start = 0;
+  for (size_t index = 0; index <= line.size(); ++index) {
+    is_quoted = is_quoted != line.substr(index).starts_with('"');
+    if (index == line.size() || (!is_quoted && std::strchr(",;\t|", line[index]) != nullptr)) {
+      cells.push_back(line.substr(start, index - start));
+      start = index + 1;
+    }
+  }
+  return cells;
+}
+
+/// As in "op", "Operator name" or YAML's "ops:".
+bool is_heading(std::string_view cell) {
+  constexpr auto kHeadings = std::to_array(
+      {"api", "name", "names", "op", "op_name", "operator", "operators", "ops", "ops:"});
+  const std::vector<std::string_view> words = words_of(cell);
+  return !words.empty() && std::ranges::all_of(words, [&](std::string_view word) {
+    return std::ranges::count(kHeadings, folded(std::string(word))) > 0;
+  });
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(std::min<size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+  return line.starts_with("```") || line.starts_with("sep=") ? std::string_view() : line;
 }
 
 }  // namespace
@@ -59,16 +90,23 @@ std::string read_text(const std::string& path) {
 
 std::vector<std::string> parse_op_list(std::string_view list, const std::string& source) {
   std::vector<std::string> names;
+  std::optional<size_t> column;  // Under a heading that has others beside it.
   for (size_t number = 1; !list.empty(); ++number) {
-    const std::string_view line = list.substr(0, list.find_first_of("\r\n"));
-    list.remove_prefix(line.size());
-    list.remove_prefix(std::min<size_t>(list.starts_with("\r\n") ? 2 : 1, list.size()));
+    std::string_view line = take_line(list);
+    const std::vector<std::string_view> cells = cells_of(line);
+    if (column && !line.starts_with('#')) {
+      line = *column < cells.size() ? cells[*column] : "";
+    } else if (const auto heading = std::ranges::find_if(cells, is_heading);
+               heading != cells.end() && line.find('#') > static_cast<size_t>(heading->data() - line.data())) {
+      require(names.empty(), source, ":", number,
+              ": there is text above this heading; start those lines with #");
+      column = cells.size() > 1 ? std::optional(heading - cells.begin()) : std::nullopt;
+      continue;
+    }
     for (const std::string_view word : words_of(line.substr(0, line.find('#')))) {
       require(is_name(word), source, ":", number, ": \"", word.substr(0, 80),
-              "\" is not an op's name; a list has only names, and comments after #");
-      if (!names.empty() || !is_heading(word)) {
-        names.emplace_back(word);
-      }
+              "\" is not an op's name; comments start with #, and a table needs the heading \"op\"");
+      names.emplace_back(word);
     }
   }
   require(!names.empty(), source, " names no op");

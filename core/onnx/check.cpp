@@ -31,12 +31,17 @@ void check_model(Context context, std::string_view bytes, const std::filesystem:
       visit(user, &node);
     }
   };
+  // A node without a number copies an output. Beside a refusal, that may be only a stand-in.
+  const bool is_whole = std::ranges::all_of(parts, &std::string::empty, &Part::refusal);
   const auto report = [&](od_node_support node) {
     const size_t position = std::strtoul(node.name, nullptr, 10);
     if (std::to_string(position) == node.name && parts.at(position).refusal.empty()) {
       report_up_to(position);
       node.name = parts[position].name.c_str();
       node.type = parts[next++].type.c_str();
+      visit(user, &node);
+    } else if (is_whole) {
+      report_up_to(parts.size());
       visit(user, &node);
     }
   };

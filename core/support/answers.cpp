@@ -152,6 +152,18 @@ class NodeGroup {
   int kernel_count_ = 0;
 };
 
+/// A model's outputs are its own, so one that is also an input is copied.
+void add_copies_of_inputs(const Recording& recording, Graph& graph) {
+  for (const od_port& output : recording.outputs()) {
+    if (std::ranges::count(recording.inputs(), output.type, &od_port::type) > 0) {
+      const Values value =
+          graph.arena.copy(std::array{to_value(const_cast<od_tensor*>(output.type))});
+      const od_value name = graph.arena.string(text("output ", output.name));
+      graph.nodes.push_back({&builtin("copy"), value, value, {string_of(name)}});
+    }
+  }
+}
+
 void open_plugins_of(Runtime& runtime, const std::string& platform) {
   const auto serves = [&](const KernelEntry& entry) {
     return std::ranges::count(entry.platforms, platform) > 0;
@@ -212,6 +224,7 @@ void check_graph(Runtime& runtime, const od_graph& graph, std::string_view platf
   const Assessor assessor(runtime, platform);
   Graph needed;
   recording.copy_needed_nodes(needed);
+  add_copies_of_inputs(recording, needed);
   const std::vector<NodeSurvey> surveys =
       survey_graph(assessor, needed.nodes, recording.inputs(), Detail::all);
   NodeGroup group;

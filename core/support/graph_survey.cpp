@@ -23,7 +23,7 @@ constexpr std::array<Guess, 3> kGuesses{
 
 /// A composite outside the catalog only fits a call to other ops, so it is as native as they are.
 bool is_adapter(const Piece& piece) {
-  return piece.op->in_catalog == 0 && piece.traced == Piece::Traced::whole;
+  return piece.op->in_catalog == 0 && piece.traced == Piece::Traced::whole && !piece.parts.empty();
 }
 
 void note_piece(const Assessor& assessor, const Piece& piece, NodeSurvey& survey) {

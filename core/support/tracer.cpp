@@ -106,9 +106,8 @@ Piece Tracer::trace(const Schema& called, Values args, Detail detail) {
   const auto is_copy = [&](const Piece& helper) {
     return op.kind == OD_KIND_HOST && helper.op->rule == "copy";
   };
-  piece.may_copy =
-      std::erase_if(piece.helpers, is_copy) > 0 ||
-      (op.kind != OD_KIND_VIEW && (piece.may_copy || (op.writes && op.writes->when.is_always())));
+  piece.may_copy = std::erase_if(piece.helpers, is_copy) > 0 || piece.may_copy ||
+                   (op.writes && op.writes->when.is_always());
   return piece;
 }
 
@@ -125,6 +124,8 @@ std::optional<Piece> Tracer::trace_example(const Schema& op, DType dtype) {
       return std::nullopt;
     }
     Piece piece = trace(op, args, Detail::dtype);
+    // Only what reads a view, or a model that gives one, may have to copy it.
+    piece.may_copy = piece.may_copy && op.kind != OD_KIND_VIEW;
     const DType made = is_valid(given) ? given : first_dtype(results_);
     if (is_valid(made) && made != dtype) {
       return std::nullopt;
@@ -152,8 +153,9 @@ Piece Tracer::piece_of(const Node& node, Detail detail) {
   } else if (op.rule == "map") {
     std::ranges::copy(instructions_of(node.args[0]), std::back_inserter(piece.formula));
   }
-  piece.may_copy =
-      op.kind == OD_KIND_VIEW || (!piece.formula.empty() && has_unlike_shapes(node.args));
+  piece.may_copy = op.kind == OD_KIND_VIEW ||
+                   (op.kind == OD_KIND_COMPOSITE && node.parts.empty()) ||
+                   (!piece.formula.empty() && has_unlike_shapes(node.args));
   for (size_t index = 0; index < node.args.size(); ++index) {
     piece.may_fill = piece.may_fill || (!piece.formula.empty() && op.args[index].takes_tensors() &&
                                         is_scalar(node.args[index]));

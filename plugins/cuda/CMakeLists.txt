@@ -2,6 +2,8 @@ option(OPDOCK_CUDA "Build the CUDA plugins if the toolkit is found" ON)
 set(OPDOCK_CUDA_ARCHITECTURES "-gencode=arch=compute_75,code=compute_75;-gencode=arch=compute_90,code=sm_90"
   CACHE STRING "What nvcc compiles CUB's sort and scan for. All other kernels are compiled when they run.")
 
+opdock_write_device_manifest(cuda false)
+
 if(OPDOCK_CUDA)
   # 12.8 is the first whose runtime library loads code.
   find_package(CUDAToolkit 12.8 QUIET GLOBAL)
@@ -26,5 +28,5 @@ add_custom_command(
   DEPENDS algorithms.cu algorithms.hpp
   VERBATIM)
 
-opdock_add_device_plugin(cuda false compiler.cpp plugin.cpp staging.cpp algorithms.o)
+opdock_add_device_plugin(cuda compiler.cpp plugin.cpp staging.cpp algorithms.o)
 target_link_libraries(cuda_plugin PRIVATE opdock_cuda_runtime CUDA::nvrtc dlpack::dlpack)

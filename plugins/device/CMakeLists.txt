@@ -30,15 +30,21 @@ target_compile_options(opdock_device PRIVATE -O1)
 opdock_embed_sources(opdock_device device_sources.hpp opdock::device ${kernel_sources})
 opdock_compile_by_folder(opdock_device)
 
-# opdock_add_device_plugin(PLATFORM MAY_DECLINE SOURCE...)
+# opdock_write_device_manifest(PLATFORM MAY_DECLINE)
 #
-# Its manifest is PLATFORM.yaml followed by kernels.yaml, and its source/ folder is embedded.
-function(opdock_add_device_plugin platform may_decline)
+# It is PLATFORM.yaml followed by kernels.yaml. The docs need it even where the plugin is left out.
+function(opdock_write_device_manifest platform may_decline)
   set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels.yaml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${platform}.yaml ${kernels})
   file(READ ${platform}.yaml own)
   file(READ ${kernels} shared)
   file(CONFIGURE OUTPUT ${platform}.yaml CONTENT "${own}${shared}" @ONLY)
+endfunction()
+
+# opdock_add_device_plugin(PLATFORM SOURCE...)
+#
+# It has that manifest, and its source/ folder is embedded.
+function(opdock_add_device_plugin platform)
   opdock_add_plugin(${platform}
     MANIFEST ${CMAKE_CURRENT_BINARY_DIR}/${platform}.yaml SOURCES ${ARGN} FOLDER ${OPDOCK_PLUGIN_FOLDER})
   file(GLOB own_sources CONFIGURE_DEPENDS source/*.cl)

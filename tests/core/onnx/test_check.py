@@ -40,5 +40,5 @@ def test_each_unconditional_verdict_comes_true():
             verdicts[verdict] += 1
             if (actual := what_happens(folder)) != verdict:
                 wrong.append(f"{case.name}: {actual}, not {verdict}")
-    assert wrong == []
+    assert not wrong, "\n".join(wrong)
     assert min(verdicts[each] for each in ("none", "fallback", "stays")) > 20

@@ -75,7 +75,7 @@ class Comparison {
     for (const auto& [fact, was] : before.facts) {
       if (const std::string& now = found_or_empty(after.facts, fact); !now.empty() && now != was) {
         changes_.push_back(
-            {fact + " changed", name, "", was + " -> " + now, is_worse(fact, was, now)});
+            {fact + " changed", name, "", text(was, " -> ", now), is_worse(fact, was, now)});
       }
     }
     for (const std::string& platform : shared_) {

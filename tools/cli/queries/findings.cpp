@@ -7,6 +7,7 @@
 #include "registry/dtype_set.hpp"
 #include "tools/cli/queries/documented.hpp"
 #include "tools/cli/queries/text_files.hpp"
+#include "tools/cli/queries/wording.hpp"
 #include "tools/cli/table.hpp"
 
 namespace opdock::cli {
@@ -103,7 +104,13 @@ Finding documented_finding(const query::NodeSupport& node, const Column& column)
             documented_route(nullptr, column)};
   }
   const Route best = std::ranges::min(routes, {}, &Route::how);
-  return {node.name, node.type, text("as ", best.op->name), best};
+  Strings names;
+  for (const Route& route : routes) {
+    if (route.how == best.how) {
+      names.emplace_back(route.op->name);
+    }
+  }
+  return {node.name, node.type, "as " + joined(names, " or "), best};
 }
 
 std::vector<Finding> findings_for_model(const std::string& path, const Column& column) {

@@ -17,17 +17,6 @@ const AVAILABILITIES = {
   declared: "declared by a manifest",
   unavailable: "declared, and unavailable where this page was made",
 };
-const INTEGERS = [8, 16, 32, 64].flatMap((bits) => [`int${bits}`, `uint${bits}`]);
-const FLOATS = ["float16", "bfloat16", "float32", "float64"];
-const COMPLEX = ["complex64", "complex128"];
-// As in a manifest, the largest first.
-const DTYPE_GROUPS = {
-  numbers: [...INTEGERS, ...FLOATS, ...COMPLEX],
-  reals: [...INTEGERS, ...FLOATS],
-  integers: INTEGERS,
-  floats: FLOATS,
-  complex: COMPLEX,
-};
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -37,12 +26,6 @@ function element(tag, className, ...children) {
 
 function distinct(items) {
   return [...new Set(items)];
-}
-
-function shortList(dtypes) {
-  const whole = Object.entries(DTYPE_GROUPS).filter(([, all]) => all.every((each) => dtypes.includes(each)));
-  const wordFor = (dtype) => whole.find(([, all]) => all.includes(dtype))?.[0] ?? dtype;
-  return distinct(dtypes.map(wordFor)).join(" ");
 }
 
 // Documentation names no dtypes, so its routes stand for all.
@@ -78,7 +61,7 @@ function routeView(route) {
   const view = element(
     "div", `route ${route.how}`,
     element("span", "how", route.how),
-    element("span", "dtypes", shortList(route.dtypes)),
+    element("span", "dtypes", route.dtypes_in_short),
     ...notes.map((note) => element("small", "", note)),
     ...route.warnings.map((warning) => element("small", "warning", warning)),
   );

@@ -36,6 +36,7 @@ Json cell_json(const Cell& cell) {
   Json json;
   json["how"] = summary.word;
   json["dtypes"] = names_of(summary.dtypes);
+  json["dtypes_in_short"] = short_list(summary.dtypes);
   json["conditions"] = distinct(summary.conditions);
   json["warnings"] = distinct(warnings_of(summary));
   Json& routes = json["routes"] = Json::array();

@@ -97,15 +97,17 @@ std::vector<std::string> parse_op_list(std::string_view list, const std::string&
     if (column && !line.starts_with('#')) {
       line = *column < cells.size() ? cells[*column] : "";
     } else if (const auto heading = std::ranges::find_if(cells, is_heading);
-               heading != cells.end() && line.find('#') > static_cast<size_t>(heading->data() - line.data())) {
+               heading != cells.end() &&
+               line.find('#') > static_cast<size_t>(heading->data() - line.data())) {
       require(names.empty(), source, ":", number,
               ": there is text above this heading; start those lines with #");
       column = cells.size() > 1 ? std::optional(heading - cells.begin()) : std::nullopt;
       continue;
     }
     for (const std::string_view word : words_of(line.substr(0, line.find('#')))) {
-      require(is_name(word), source, ":", number, ": \"", word.substr(0, 80),
-              "\" is not an op's name; comments start with #, and a table needs the heading \"op\"");
+      require(
+          is_name(word), source, ":", number, ": \"", word.substr(0, 80),
+          "\" is not an op's name; comments start with #, and a table needs the heading \"op\"");
       names.emplace_back(word);
     }
   }

@@ -65,6 +65,7 @@ Json to_json(const Route& route) {
   json["how"] = route.word;
   json["plugins"] = route.plugins;
   json["dtypes"] = names_of(route.dtypes);
+  json["dtypes_in_short"] = short_list(route.dtypes);
   json["conditions"] = route.conditions;
   json["warnings"] = warnings_of(route);
   json["missing"] = missing_of(route);

@@ -64,7 +64,7 @@
 
 - name: exchange
   summary: Sends a tensor to the rank that is `distance` further on, and gives that of the rank as far back.
-  description: The first rank follows the last. Every rank makes the call, with one dtype, shape and distance.
+  description: The first rank follows the last. Every rank makes the call. If their dtypes, shapes or distances differ, each gets an error.
   args:
     sent: tensor
     group: string

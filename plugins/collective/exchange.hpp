@@ -16,9 +16,15 @@ struct Transfer {
   int64_t distance;
 
   size_t bytes() const { return sent.count() * bytes_of(sent.dtype()); }
+
+  /// What the ranks compare before any sends: unequal sizes would overrun or starve a receive.
+  std::string claim() const {
+    return text("an exchange of ", sent.dtype(), sent.sizes(), " at distance ", distance);
+  }
 };
 
 /// Starts the transfer, calls `meanwhile` if there is one, and finishes it even if that throws.
+/// It fails on every rank, with nothing sent, unless their claims are equal.
 using Transport = void(Call& call, const Transfer& transfer,
                        const std::function<void()>& meanwhile);
 

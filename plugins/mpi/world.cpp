@@ -131,7 +131,8 @@ void World::leave() {
   }
 }
 
-void World::exchange(const collective::Transfer& transfer, const std::function<void()>& meanwhile) {
+void World::send_and_receive(const collective::Transfer& transfer) {
+  agree(transfer.claim());
   const std::scoped_lock lock(mutex_);
   std::vector<MPI_Request> requests;
   for (size_t start = 0; start < transfer.bytes(); start += kMostMessageBytes) {
@@ -143,11 +144,15 @@ void World::exchange(const collective::Transfer& transfer, const std::function<v
                     place_.ahead(transfer.distance), 0, communicator_, &requests.emplace_back()),
           "MPI_Isend");
   }
+  wait_for(requests);
+}
+
+void World::exchange(const collective::Transfer& transfer, const std::function<void()>& meanwhile) {
   // MPI moves a long message only while some thread is in one of its functions.
   const bool needs_thread =
       meanwhile && allows_threads_ && transfer.bytes() >= kLeastBytesForThread;
   std::future<void> done = std::async(needs_thread ? std::launch::async : std::launch::deferred,
-                                      [&] { wait_for(requests); });
+                                      [&] { send_and_receive(transfer); });
   collective::run_then_finish(meanwhile, [&] { done.get(); });
 }
 

@@ -25,6 +25,7 @@ class World {
   World();
 
   std::vector<std::string> gather_claims(std::string_view claim);
+  void send_and_receive(const collective::Transfer& transfer);
   void leave();
 
   MPI_Comm communicator_ = MPI_COMM_NULL;

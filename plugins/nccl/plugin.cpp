@@ -22,6 +22,11 @@ collective::Place place_in_world(Context cpu) {
   return {static_cast<int>(place[0]), static_cast<int>(place[1])};
 }
 
+void agree(Context cpu, const std::string& claim) {
+  const Using on_cpu(cpu);
+  Op("group_agree")("world", claim);
+}
+
 /// Rank 0's, on every rank.
 ncclUniqueId shared_id(Context cpu, collective::Place place) {
   const Using on_cpu(cpu);
@@ -110,12 +115,14 @@ struct Instance {
 
 void transport(Call& call, const collective::Transfer& transfer,
                const std::function<void()>& meanwhile) {
+  const Context cpu = Context(call.raw().context).device("cpu");
+  agree(cpu, transfer.claim());
   const int device = cuda::device_of(call);
   const cuda::UsingDevice current(device);
   auto& [mutex, communicator] = call.instance<Instance>();
   const std::scoped_lock lock(mutex);
   if (!communicator) {
-    communicator.emplace(Context(call.raw().context).device("cpu"), device);
+    communicator.emplace(cpu, device);
   }
   require(communicator->device() == device,
           "a rank has one GPU: this one's is cuda:", communicator->device(),

@@ -106,9 +106,13 @@ std::tuple<Tensor, Tensor> all_gather_matmul(const Tensor& input, const Tensor& 
                                              bool gather_output, int64_t comm_turn,
                                              bool trans_input, bool trans_x2) {
   const SharedProduct call{input, x2, bias, group, world_size, comm_turn, trans_input, trans_x2};
-  const int64_t rank = join(
-      call, [&] { return gather_index == 0 ? "a gather" : text("gather_index ", gather_index); },
-      [&] { require(gather_index == 0, "gather_index must be 0, not ", gather_index); });
+  const auto describe = [&] {
+    return text("a gather", gather_index == 0 ? "" : text(" with gather_index ", gather_index),
+                gather_output ? "" : " without gather_output");
+  };
+  const int64_t rank = join(call, describe, [&] {
+    require(gather_index == 0, "gather_index must be 0, not ", gather_index);
+  });
   // A half type is rounded once, after the bias.
   const auto operand = [&](const Tensor& matrix) { return bias ? widen(matrix) : matrix; };
   const Tensor right = operand(call.right());

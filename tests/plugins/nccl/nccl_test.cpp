@@ -37,6 +37,15 @@ TEST_F(Nccl, AProductIsOnAnotherStreamThanItsExchange) {
   expect_same(product, ops::matmul(matrix_behind(0), matrix_behind(0)));
 }
 
+TEST_F(Nccl, UnequalSizesFailOnEveryRank) {
+  if (place_[1] == 1) {
+    GTEST_SKIP() << "it needs several ranks";
+  }
+  EXPECT_ERROR(ops::exchange(counting({place_[0]}).to(device_), "world", 1),
+               "rank 1 has an exchange of float32[1]");
+  expect_same(ops::exchange(matrix_behind(0).to(device_), "world", 1), matrix_behind(1));
+}
+
 TEST_F(Nccl, ARankKeepsToOneGpu) {
   expect_same(ops::exchange(matrix_behind(0).to("cuda:1"), "world", 1), matrix_behind(1));
   EXPECT_ERROR(ops::exchange(matrix_behind(0).to("cuda:0"), "world", 1), "a rank has one GPU");

@@ -16,7 +16,8 @@
   summary: Saves a tensor as an .npy file.
   description: |
     The file is NAME_DTYPE_ID.npy, where NAME is `file_name` without .npy, and ID counts the process's
-    dumps from 0. Missing folders are made. NumPy has no bfloat16, so that is stored as float32.
+    dumps from 0. Under a launcher, NAME ends in the process's rank, as in x_rank1. Missing folders are
+    made. NumPy has no bfloat16, so that is stored as float32.
   args:
     file_name: string
     tensor: tensor

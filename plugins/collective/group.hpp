@@ -3,16 +3,30 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
+#include <optional>
 
 #include "opdock/plugin.hpp"
 
 namespace opdock::collective {
 
-/// Whether mpiexec or another launcher started this process, and so it may have peers.
-inline bool is_launched() {
-  return std::ranges::any_of(std::array{"PMI_RANK", "PMI_ID", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"},
-                             [](const char* name) { return std::getenv(name) != nullptr; });
+/// The number in the first of these environment variables that holds one.
+inline std::optional<unsigned> rank_from(std::initializer_list<const char*> variables) {
+  for (const char* name : variables) {
+    const char* value = std::getenv(name);
+    const std::string_view digits = value != nullptr ? value : "";
+    unsigned rank = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), rank).ec == std::errc()) {
+      return rank;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The rank that mpiexec or another MPI launcher gave this process. Asking waits for no peer.
+inline std::optional<unsigned> launched_rank() {
+  return rank_from({"PMI_RANK", "PMI_ID", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"});
 }
 
 inline void require_world(std::string_view group) {
@@ -40,7 +54,7 @@ inline void give_place(Call& call, Place place) {
 template <bool kLaunched, void (*kRun)(Call&)>
 struct IfLaunched {
   explicit IfLaunched(Setup& /*setup*/) {
-    if (is_launched() != kLaunched) {
+    if (launched_rank().has_value() != kLaunched) {
       decline(kLaunched ? "no launcher started this process"
                         : "a launcher started this process, so it needs the mpi plugin");
     }

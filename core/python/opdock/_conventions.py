@@ -1,9 +1,12 @@
 """MindSpore's ways of calling that no spec can state."""
 
+import dataclasses
 import operator
+import os
 import string
 import sys
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, ItemsView, Iterable, Mapping, Sequence, ValuesView
 from typing import Any
 
 from opdock import _core, ops
@@ -48,12 +51,25 @@ def with_nones(lu_unpack: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def printed_items(value: Any) -> Iterable[object]:
+    """What a container holds, with each name before its value."""
+    if isinstance(value, COOTensor | CSRTensor):
+        tensors = dict(zip(value._NAMES, value.to_tuple(), strict=False))
+        return f"{type(value).__name__}(shape={list(value.shape)})", tensors
+    if dataclasses.is_dataclass(type(value)):
+        value = {
+            each.name: getattr(value, each.name) for each in dataclasses.fields(value) if each.repr
+        }
+    if isinstance(value, Mapping):
+        return [part for key, item in value.items() for part in (f"{key}:", item)]
+    return value if isinstance(value, list | tuple | set | deque | ValuesView | ItemsView) else ()
+
+
 def printed_parts(value: object) -> list[Tensor | str]:
-    """A list that holds tensors is taken apart, since a graph knows their values only later."""
+    """A container that holds tensors is taken apart, as a graph knows their values only later."""
     if isinstance(value, Tensor):
         return [value]
-    items = value if isinstance(value, list | tuple) else ()
-    parts = [part for item in items for part in printed_parts(item)]
+    parts = [part for item in printed_items(value) for part in printed_parts(item)]
     return parts if any(isinstance(part, Tensor) for part in parts) else [str(value)]
 
 
@@ -66,9 +82,12 @@ def with_any_objects(print_: Callable[..., Tensor]) -> Callable[..., None]:
     return call
 
 
-def without_result(op: Callable[..., Tensor]) -> Callable[..., None]:
+def with_any_path(tensordump: Callable[..., Tensor]) -> Callable[..., None]:
+    def named(value: object) -> object:
+        return os.fsdecode(value) if isinstance(value, os.PathLike) else value
+
     def call(*args: Any, **keywords: Any) -> None:
-        op(*args, **keywords)
+        tensordump(*map(named, args), **{key: named(value) for key, value in keywords.items()})
 
     return call
 
@@ -129,7 +148,7 @@ def adapt_ops() -> None:
         "lu_unpack": with_nones,
         "print_": with_any_objects,
         "stop_gradient": with_any_value,
-        "tensordump": without_result,
+        "tensordump": with_any_path,
     }
     for name, adapt in adapters.items():
         plain = getattr(ops, name)

@@ -1,4 +1,5 @@
 import ast
+import dataclasses
 import os
 import re
 import subprocess
@@ -18,6 +19,8 @@ DTYPES = ["bool", "int8", "uint16", "int32", "uint64", "float16", "float32", "co
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for variable in ("RANK", "SLURM_PROCID"):
+        monkeypatch.delenv(variable, raising=False)
 
 
 def dumps():
@@ -105,6 +108,56 @@ def test_a_graph_keeps_each_effect_in_order_on_every_run(capfd, shape):
     assert saved == [("before", 0), ("after", 5), ("before", 5), ("after", 6)]
 
 
+@pytest.mark.parametrize(
+    ("holding", "before"),
+    [
+        (lambda x: {"k": x}, ["k:"]),
+        (lambda x: [{"step": 3, "inner": {1: x}}], ["step:", "3", "inner:", "1:"]),
+        (lambda x: {"k": x}.values(), []),
+        (dataclasses.make_dataclass("Batch", ["scores"]), ["scores:"]),
+        (
+            lambda x: opdock.COOTensor(Tensor([[2]]), x, (3,)),
+            [
+                *["COOTensor(shape=[3])", "indices:"],
+                *["Tensor(shape=[1, 1], dtype=int64, value=", "[[2]])", "values:"],
+            ],
+        ),
+        (
+            lambda x: opdock.CSRTensor(Tensor([0, 1]), Tensor([2]), x, (1, 3)),
+            [
+                "CSRTensor(shape=[1, 3])",
+                *["indptr:", "Tensor(shape=[2], dtype=int64, value=[0, 1])"],
+                *["indices:", "Tensor(shape=[1], dtype=int64, value=[2])", "values:"],
+            ],
+        ),
+    ],
+)
+def test_a_graph_prints_the_values_inside_a_container(capfd, holding, before):
+    graph = opdock.Graph()
+    with graph.scope():
+        ops.print_(holding(graph.input("x", "float32", (1,))))
+    model = graph.prepare()
+    for value in (1.5, 2.5):
+        model.run(Tensor([value]))
+        last = f"Tensor(shape=[1], dtype=float32, value=[{value}])"
+        assert capfd.readouterr().out.splitlines() == [*before, last]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "start"),
+    [
+        ("RANK", "12", "x_rank12_in_"),
+        ("SLURM_PROCID", "0", "x_rank0_in_"),
+        ("RANK", "a/b", "x_in_"),
+    ],
+)
+def test_a_dump_is_named_after_its_rank(monkeypatch, variable, value, start):
+    monkeypatch.setenv(variable, value)
+    ops.tensordump(file_name=Path("x"), tensor=Tensor(1), mode="in")
+    (path,) = dumps()
+    assert re.fullmatch(rf"{start}int64_\d+\.npy", str(path))
+
+
 @pytest.mark.parametrize("dtype", [*DTYPES, "bfloat16"])
 @pytest.mark.parametrize("shape", [(), (0, 3), (5,), (3, 2, 1001)])
 def test_numpy_loads_a_dump(rng, dtype, shape):
@@ -122,6 +175,7 @@ def test_numpy_loads_a_dump(rng, dtype, shape):
     [
         ("x.npy", "out", "x_int64_"),
         ("x.npy", "in", "x_in_int64_"),
+        (Path("new/x.npy"), "out", "new/x_int64_"),
         ("new/folder/layer.0", "out", "new/folder/layer.0_int64_"),
         ("~/$HOME %s{} `é`;*", "out", "~/$HOME %s{} `é`;*_int64_"),
     ],

@@ -116,6 +116,8 @@ def disagreeing(_):
             call(world_size=1)
         with pytest.raises(ValueError, match="inner sizes differ"):
             call(trans_x2=True)
+    with pytest.raises(ValueError, match="rank 1 has a gather without gather_output"):
+        ops.all_gather_matmul(**usual, world_size=SIZE, gather_output=RANK != 1)
     op = ops.matmul_reduce_scatter if RANK else ops.all_gather_matmul
     with pytest.raises(ValueError, match=r"a gather of input float32\[.*a scattered sum"):
         op(**usual, world_size=SIZE)
@@ -127,6 +129,31 @@ def disagreeing(_):
     with pytest.raises(ValueError, match="disagree"):
         graph.prepare().run(ops.ones(shape))
     assert ops.matmul_reduce_scatter(**usual, world_size=SIZE).tolist() == [[3 * SIZE] * 2]
+
+
+def exchanging_unequally(_):
+    exchange, beside = map(opdock.find_op, ["exchange", "exchange_beside_matmul"])
+    matrix = ops.ones((2, 2))
+    for count in (2, 1 << 18):
+        usual = {"sent": ops.full((count,), float(RANK)), "group": "world", "distance": 1}
+        for change in [
+            {"sent": ops.ones(2 * count)},
+            {"sent": ops.ones(0)},
+            {"sent": ops.ones((1, count))},
+            {"sent": ops.ones(count, "float64")},
+            {"distance": 2},
+        ]:
+            given = usual | change if RANK == 1 else usual
+            message = rf"rank 0 has an exchange of float32\[{count}\] at distance 1, and rank 1"
+            with pytest.raises(ValueError, match=message):
+                exchange(**given)
+            with pytest.raises(ValueError, match=message):
+                beside(**given, input=matrix, other=matrix)
+        assert_same(exchange(**usual), np.full(count, (RANK - 1) % SIZE))
+
+
+def dumping(folder):
+    ops.tensordump(folder / "ranks/x", Tensor(RANK))
 
 
 def leaving_early(_):

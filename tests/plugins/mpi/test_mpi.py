@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from opdock import communication, ops
 
@@ -28,6 +29,7 @@ def play(scenario, ranks, folder, **variables):
         "halves_are_summed_in_float32",
         "graphs",
         "disagreeing",
+        "exchanging_unequally",
         "leaving_early",
     ],
 )
@@ -47,6 +49,13 @@ def test_other_worlds(scenario, ranks, tmp_path):
 @needs_mpi
 def test_a_product_runs_while_its_exchange_is_under_way(tmp_path):
     play("overlapping", 2, tmp_path, OPDOCK_LOG="dispatch")
+
+
+@needs_mpi
+def test_each_rank_keeps_its_own_dump(tmp_path):
+    play("dumping", 2, tmp_path)
+    saved = {path.name: np.load(path).item() for path in (tmp_path / "ranks").iterdir()}
+    assert saved == {"x_rank0_int64_0.npy": 0, "x_rank1_int64_0.npy": 1}
 
 
 @needs_mpi

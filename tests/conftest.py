@@ -17,6 +17,14 @@ os.environ["OPDOCK_CACHE_DIR"] = str(BUILD / "cache/opdock")
 os.environ["POCL_CACHE_DIR"] = str(BUILD / "cache/pocl")
 
 
+@pytest.fixture(autouse=True)
+def leaves_the_working_directory_as_it_was():
+    folder = Path.cwd()
+    before = set(folder.glob("[!.]*"))
+    yield
+    assert set(folder.glob("[!.]*")) == before, "a test keeps its files in tmp_path"
+
+
 @pytest.fixture
 def root():
     return ROOT

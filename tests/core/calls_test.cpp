@@ -1,6 +1,7 @@
 // Eager calls: their checks, their cached plans, and writing into tensors.
 #include "registry/inference.hpp"
 #include "tests/support/runtimes.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 extern "C" od_status add_in_place(float* values, double addend);
 
@@ -56,6 +57,7 @@ TEST(Calls, InferResultsWithoutRunning) {
 }
 
 TEST(Calls, RunEveryExampleOfEverySpec) {
+  const ScratchFolder folder;
   const Context context = Context::current();
   for (size_t index = 0; index < api().op_count(context.get()); ++index) {
     const od_op* op = nullptr;
@@ -78,6 +80,7 @@ TEST(Calls, RunEveryExampleOfEverySpec) {
           << op->name;
     }
   }
+  EXPECT_FALSE(folder.is_empty()) << "tensordump's example wrote its file elsewhere";
 }
 
 TEST(Plans, ServeEveryValueOfAScalarOperand) {

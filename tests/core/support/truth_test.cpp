@@ -1,10 +1,10 @@
 // Calls each op's example in each dtype, and compares what happens with the support table.
 #include <cstring>
-#include <filesystem>
 #include <list>
 
 #include "opdock/sparse_view.hpp"
 #include "tests/support/runtimes.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace opdock::test {
 namespace {
@@ -105,9 +105,6 @@ Outcome call(const Runtime& runtime, const od_op* op, DType dtype, const std::st
 
 class Truth : public testing::Test {
  protected:
-  // Some ops write files.
-  void SetUp() override { std::filesystem::current_path(testing::TempDir()); }
-
   /// Gives the number of unconditional cells that it called. Of the cells whose calls may compile
   /// kernels, it calls one in `stride`.
   int compare_cells(const std::string& platform, int stride = 1) {
@@ -135,6 +132,7 @@ class Truth : public testing::Test {
     return unconditional;
   }
 
+  const ScratchFolder folder_;  // Some ops write files.
   const Runtime strict_{options(OD_FALLBACK_ERROR)};
   const Runtime lenient_{options(OD_FALLBACK_SILENT)};
 

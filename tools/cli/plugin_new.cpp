@@ -33,12 +33,23 @@ bool is_plain(char letter) {
   return std::isalnum(letter, std::locale::classic()) || letter == '_' || letter == '-';
 }
 
-std::string name_for(const PluginNewOptions& options) {
-  std::string name = options.name;
-  if (name.empty()) {
-    name = (fs::absolute(options.folder) / "").lexically_normal().parent_path().filename().string();
-    std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+/// "Chip (copy)" gives "Chip_copy". A name without one plain letter stays, to be refused.
+std::string name_after(const fs::path& folder) {
+  const std::string whole =
+      (fs::absolute(folder) / "").lexically_normal().parent_path().filename().string();
+  std::string name;
+  bool is_word_start = false;
+  for (const char letter : whole) {
+    if (is_plain(letter)) {
+      name.append(is_word_start ? "_" : "") += letter;
+    }
+    is_word_start = !is_plain(letter) && !name.empty();
   }
+  return name.empty() ? whole : name;
+}
+
+std::string name_for(const PluginNewOptions& options) {
+  std::string name = options.name.empty() ? name_after(options.folder) : options.name;
   require(!name.empty() && name.front() != '-' && std::ranges::all_of(name, is_plain) &&
               folded(name) != "null",
           "\"", name, "\" cannot name a plugin: give --name of letters, digits, \"_\" and \"-\"");
@@ -90,6 +101,8 @@ void print_next_steps(const fs::path& folder, const std::string& name) {
 
 void new_plugin(const PluginNewOptions& options) {
   require(!options.folder.empty(), "the folder's name is empty");
+  require(options.folder.find(':') == std::string::npos, "the folder ", options.folder,
+          " has a \":\", which separates the entries of OPDOCK_PLUGIN_PATH: choose another");
   const fs::path folder = options.folder;
   const std::string name = name_for(options);
   const auto path_of = [&](std::string_view file) {

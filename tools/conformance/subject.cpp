@@ -50,9 +50,11 @@ bool acts_outside(const Schema& op) { return std::string_view(op.family).starts_
 
 Subject::Subject(const std::string& plugin) {
   const Paths paths = plugins_on_search_path();
-  const bool is_file = plugin.ends_with(".so") || plugin.find('/') != std::string::npos;
-  path_ = is_file ? plugin : path_of(plugin, paths);
-  require(!std::filesystem::is_directory(path_), path_, " is a folder: name one plugin in it");
+  const bool is_path = plugin.ends_with(".so") || plugin.find('/') != std::string::npos ||
+                       (!paths.contains(plugin) && std::filesystem::exists(plugin));
+  path_ = is_path ? plugin : path_of(plugin, paths);
+  require(!std::filesystem::is_directory(path_), path_,
+          " is a folder: name one built plugin, a .so file");
   PluginFile file = std::move(find_plugins({path_}).at(0));
   require(file.manifest.has_value(), path_, ": ", file.problem);
   manifest_ = std::move(*file.manifest);

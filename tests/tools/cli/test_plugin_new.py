@@ -27,7 +27,14 @@ def test_the_commands_that_it_prints_build_a_kernel_that_wins(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "name"), [(["."], "here"), (["a/b/"], "b"), (["cpu", "--name", "x-1"], "x-1")]
+    ("arguments", "name"),
+    [
+        (["."], "here"),
+        (["a/b/"], "b"),
+        (["cpu", "--name", "x-1"], "x-1"),
+        (["Chip (copy)"], "Chip_copy"),
+        ([".my-chip.v2"], "my-chip_v2"),
+    ],
 )
 def test_the_name_is_the_folders_unless_one_is_given(cli, tmp_path, arguments, name):
     (tmp_path / "here").mkdir()
@@ -41,6 +48,8 @@ def test_the_name_is_the_folders_unless_one_is_given(cli, tmp_path, arguments, n
         (["taken"], "taken/taken.yaml exists already, so nothing was written"),
         (["cpu"], "there is already a plugin called cpu"),
         (["new", "--name", "a) b"], "cannot name a plugin"),
+        (["芯片"], '"芯片" cannot name a plugin: give --name'),
+        (["a:b"], "separates the entries of OPDOCK_PLUGIN_PATH"),
         (["taken/taken.yaml/new"], "cannot create the folder"),
     ],
 )

@@ -126,6 +126,11 @@ def test_a_check_that_cannot_be_made_is_an_error_and_no_verdict(check, arguments
     assert done.stdout == ""
 
 
+def test_a_projects_folder_is_not_said_to_be_missing(check, tmp_path):
+    (tmp_path / "mychip").mkdir()
+    assert "mychip is a folder: name one built plugin" in check("mychip", status=2).stderr
+
+
 def test_a_kernel_that_hangs_fails_alone(check):
     report = check(VENDORS / "hasty.so", "--timeout", 3, "--jobs", 1, status=1).stdout
     assert re.search(r"FAILED neg in float32: it hung.*\n  neg\(.*\n  opdock plugin check", report)

@@ -12,11 +12,13 @@
 #include "opdock/query.hpp"
 #include "plugin_template.hpp"
 #include "tools/cli/table.hpp"
+#include "tools/conformance/shell.hpp"
 
 namespace opdock::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using conformance::quoted_for_shell;
 
 constexpr std::string_view kExampleName = "tiny";
 
@@ -68,14 +70,6 @@ std::string quoted_for_cmake(std::string word) {
     word = replaced(word, special, text('\\', special));
   }
   return text('"', word, '"');
-}
-
-std::string quoted_for_shell(const fs::path& path) {
-  const std::string word = (path.string().starts_with('-') ? "./" : "") + path.string();
-  const auto is_safe = [](char letter) {
-    return is_plain(letter) || letter == '/' || letter == '.';
-  };
-  return std::ranges::all_of(word, is_safe) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
 }
 
 void write_file(const fs::path& path, std::string_view contents) {

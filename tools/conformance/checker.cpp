@@ -6,6 +6,7 @@
 
 #include "opdock/query.hpp"
 #include "registry/catalog.hpp"
+#include "tools/conformance/shell.hpp"
 
 namespace opdock::conformance {
 namespace {
@@ -161,9 +162,9 @@ bool Checker::is_sampled(const Declared& declared, const Case& call, uint64_t se
 
 std::string Checker::command_for(const Declared& declared, Context device) const {
   const int index = api().device_index(device.get()->device);
-  return text("opdock plugin check ", options_.plugin, " --device ", declared.platform,
-              index == 0 ? "" : text(":", index), " --op ", declared.op->name, " --dtype ",
-              declared.dtype, " --seed ", options_.seed);
+  return text("opdock plugin check ", quoted_for_shell(options_.plugin), " --device ",
+              declared.platform, index == 0 ? "" : text(":", index), " --op ", declared.op->name,
+              " --dtype ", declared.dtype, " --seed ", options_.seed);
 }
 
 }  // namespace opdock::conformance

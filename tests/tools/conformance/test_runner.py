@@ -131,6 +131,14 @@ def test_a_projects_folder_is_not_said_to_be_missing(check, tmp_path):
     assert "mychip is a folder: name one built plugin" in check("mychip", status=2).stderr
 
 
+def test_the_command_of_a_failure_can_be_pasted_whatever_the_path(check, tmp_path):
+    plugin = tmp_path / "it's my $chip.so"
+    plugin.write_bytes((VENDORS / "faulty.so").read_bytes())
+    report = check(plugin, "--op", "neg", status=1).stdout
+    arguments = shlex.split(re.search(r"^  opdock plugin check (.*)", report, re.MULTILINE)[1])
+    assert "FAILED neg" in check(*arguments, status=1).stdout
+
+
 def test_a_kernel_that_hangs_fails_alone(check):
     report = check(VENDORS / "hasty.so", "--timeout", 3, "--jobs", 1, status=1).stdout
     assert re.search(r"FAILED neg in float32: it hung.*\n  neg\(.*\n  opdock plugin check", report)

@@ -1,6 +1,17 @@
 #include "core/dispatch/plan_cache.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 namespace opdock::core {
+namespace {
+
+/// Its constants, and its larger records, which count where a call has thousands of steps.
+size_t held_bytes(const Plan& plan) {
+  return plan.own_bytes + (plan.steps.size() * sizeof(Step)) + (plan.slots.size() * sizeof(Slot));
+}
+
+}  // namespace
 
 class PlanCache::Loans {
  public:
@@ -53,7 +64,30 @@ void PlanCache::insert(const Signature& signature, std::unique_ptr<CallPlan>& pl
   Entry& oldest = *std::ranges::min_element(set_for(signature.hash()), {}, rank);
   if (!rank(oldest).first) {
     plan->key.assign(signature.words().begin(), signature.words().end());
+    drop(oldest);
+    shrink_to(kMaxBytes);
+    bytes_ += held_bytes(*plan->plan);
     oldest = {signature.hash(), ++clock_, std::move(plan)};
+  }
+}
+
+void PlanCache::shrink_to(size_t bytes) {
+  const auto age = [](const Entry& entry) {
+    return entry.plan && !entry.plan->is_running ? entry.last_use : UINT64_MAX;
+  };
+  while (bytes_ > bytes) {
+    auto entries = sets_ | std::views::join;
+    Entry& oldest = *std::ranges::min_element(entries, {}, age);
+    if (age(oldest) == UINT64_MAX) {
+      return;
+    }
+    drop(oldest);
+  }
+}
+
+void PlanCache::drop(Entry& entry) {
+  if (const Entry dropped = std::exchange(entry, {}); dropped.plan) {
+    bytes_ -= held_bytes(*dropped.plan->plan);
   }
 }
 

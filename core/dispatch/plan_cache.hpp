@@ -29,6 +29,7 @@ class PlanCache {
  public:
   static constexpr int kSetBits = 8;
   static constexpr size_t kWays = 4;
+  static constexpr size_t kMaxBytes = size_t{256} << 20;  // Beside the newest plan's.
 
   /// The calling thread's.
   static PlanCache& local(Runtime& runtime) {
@@ -49,6 +50,7 @@ class PlanCache {
   }
 
   /// Takes the plan, in place of its set's least recently used, unless all of those are running.
+  /// The least recently used of any set then go, until the others are within `kMaxBytes`.
   void insert(const Signature& signature, std::unique_ptr<CallPlan>& plan);
 
  private:
@@ -71,6 +73,10 @@ class PlanCache {
     std::unique_ptr<CallPlan> plan;
   };
 
+  /// Drops plans that are not running until the cache holds at most so many bytes.
+  void shrink_to(size_t bytes);
+  void drop(Entry& entry);
+
   /// A loop, since keys are a few words long and a call of memcmp would cost more.
   static bool same_words(std::span<const uint64_t> left, std::span<const uint64_t> right) {
     return std::ranges::equal(left, right,
@@ -81,6 +87,7 @@ class PlanCache {
 
   std::array<std::array<Entry, kWays>, size_t{1} << kSetBits> sets_;
   uint64_t clock_ = 0;
+  size_t bytes_ = 0;
 };
 
 /// All of one runtime's caches. A thread borrows one, and gives it back when it ends.

@@ -63,3 +63,17 @@ def test_counters_see_an_allocation():
     before = opdock.counters().allocated_bytes
     ops.ones(1000)
     assert opdock.counters().allocated_bytes - before >= 4000
+
+
+def test_plans_that_hold_too_many_constants_go_oldest_first():
+    def plans_for(number):
+        # The plan holds an index for each element of the result, which is just over 32 MiB.
+        before = opdock.counters().plans
+        ops.interpolate(Tensor([[[1.0, 2.0]]]), size=2**22 + number, mode="nearest")
+        return opdock.counters().plans - before
+
+    with opdock.Runtime():
+        assert [plans_for(number) for number in range(8)] == [1] * 8
+        assert plans_for(0) == 0
+        assert plans_for(8) == 1
+        assert [plans_for(number) for number in (8, 0, 2, 1)] == [0, 0, 0, 1]

@@ -9,31 +9,43 @@ namespace {
 
 constexpr int64_t kAlignment = 256;  // What GPU libraries assume.
 
-/// The ranges of one arena that are in use.
+/// The ranges of one arena that are free. They stay few while thousands of buffers are in use.
 class Arena {
  public:
   /// The lowest place with room, which is also the likeliest to be in the cache.
   int64_t take(size_t bytes) {
-    const int64_t length = (static_cast<int64_t>(bytes) / kAlignment * kAlignment) + kAlignment;
-    int64_t start = 0;
-    for (const auto& [first, last] : used_) {
-      if (first - start >= length) {
-        break;
-      }
-      start = last;
-    }
-    require(start <= INT64_MAX / 2,
+    const int64_t length = length_for(bytes);
+    const auto found = std::ranges::find_if(
+        gaps_, [&](const auto& gap) { return gap.second - gap.first >= length; });
+    require(found != gaps_.end() && found->first <= INT64_MAX / 2,
             "the intermediate results need more memory than a machine can have");
-    used_.emplace(start, start + length);
+    const auto [start, end] = *found;
+    gaps_.erase(found);
+    if (start + length < end) {
+      gaps_.emplace(start + length, end);
+    }
     size_ = std::max(size_, start + length);
     return start;
   }
 
-  void give_back(int64_t start) { used_.erase(start); }
+  void give_back(int64_t start, size_t bytes) {
+    int64_t end = start + length_for(bytes);
+    if (const auto above = gaps_.extract(end)) {
+      end = above.mapped();
+    }
+    const auto next = gaps_.lower_bound(start);
+    const bool joins_below = next != gaps_.begin() && std::prev(next)->second == start;
+    gaps_[joins_below ? std::prev(next)->first : start] = end;
+  }
+
   int64_t size() const { return size_; }
 
  private:
-  std::map<int64_t, int64_t> used_;
+  static int64_t length_for(size_t bytes) {
+    return (static_cast<int64_t>(bytes) / kAlignment * kAlignment) + kAlignment;
+  }
+
+  std::map<int64_t, int64_t> gaps_{{0, INT64_MAX}};  // From each start to its end.
   int64_t size_ = 0;
 };
 
@@ -67,7 +79,7 @@ void lay_out_memory(Plan& plan) {
     });
     for_each_temporary(step, [&](Buffer& buffer) {
       if (last_use[&buffer] == &step && std::exchange(placed[&buffer], false)) {
-        arenas[buffer.device].give_back(buffer.start);
+        arenas[buffer.device].give_back(buffer.start, buffer.bytes);
       }
     });
   }

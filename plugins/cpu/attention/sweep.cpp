@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "plugins/cpu/linear/block.hpp"
 
@@ -52,17 +53,13 @@ class Sweep {
     const Interval seen = keys_of(rows);
     span_ = Interval::share(seen.count, block_.part, block_.parts);
     span_.first += seen.first;
-    pass(rows, false);
-    // A hidden value that is not finite has spoiled its row, since a weight of 0 does not cancel
-    // it.
-    const auto& are_finite = plan_.score_loops.are_finite;
-    if (!are_finite(tally_.totals.data, rows.count * tally_.totals.stride)) {
-      for (int64_t row = 0; row < rows.count; ++row) {
-        if (!std::isnan(tally_.sums[row]) &&
-            !are_finite(tally_.totals.from(row, 0).data, tally_.totals.stride)) {
-          pass({row, 1}, true);
-        }
-      }
+    is_packed_ = rows.count > kMostUnpackedRows || !plan_.has_adjacent_features;
+    pass(rows);
+    // A weight of 0 does not cancel a hidden value that is not finite. Only packing looks for
+    // those.
+    if (!is_packed_ && may_be_spoiled(rows)) {
+      is_packed_ = true;
+      pass(rows);
     }
   }
 
@@ -104,12 +101,21 @@ class Sweep {
     return keys;
   }
 
-  void pass(Interval rows, bool skips_hidden) {
+  bool may_be_spoiled(Interval rows) const {
+    for (int64_t row = rows.first; row < rows.end(); ++row) {
+      if (!std::isnan(tally_.sums[row]) &&
+          !plan_.score_loops.are_finite(tally_.totals.from(row, 0).data, tally_.totals.stride)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void pass(Interval rows) {
     const Tally<Real> tally = tally_.from(rows.first);
     std::fill_n(tally.peaks, rows.count, std::numeric_limits<Real>::lowest());
     std::fill_n(tally.sums, rows.count, Real{});
     std::fill_n(tally.totals.data, rows.count * tally.totals.stride, Real{});
-    is_packed_ = rows.count > kMostUnpackedRows || !plan_.has_adjacent_features;
     const Interval keys = overlap(span_, keys_of(rows));
     const int64_t tiles = divide_up(keys.count, plan_.tile_keys);
     for (int64_t number = 0; number < tiles; ++number) {
@@ -120,7 +126,7 @@ class Sweep {
         pack_tile();
       }
       for (int64_t first = rows.first; first < rows.end(); first += kStripRows) {
-        attend({first, std::min(kStripRows, rows.end() - first)}, skips_hidden);
+        attend({first, std::min(kStripRows, rows.end() - first)});
       }
     }
   }
@@ -155,19 +161,35 @@ class Sweep {
     const int64_t width = plan_.panel_width;
     const Rows<Real> staged_keys{staged_, plan_.key_pitch};
     const Rows<Real> staged_values{staged_, plan_.value_pitch};
+    aside_count_ = 0;
     for (int64_t first = 0; first < tile_.count; first += width) {
       const Interval part{first, std::min(width, tile_.count - first)};
       plan_.key_loops.load(keys(part), 1, staged_keys);
       pack_panels(staged_keys.matrix().transposed(), sizes_.features, part.count,
                   key_panels_ + (first * sizes_.features), 0);
       plan_.value_loops.load(values(part), 1, staged_values);
+      set_aside_non_finite(part, staged_values);
       pack_panels(staged_values.matrix(), part.count, sizes_.value_features,
                   value_panels_ + (first * width), tile_.count * width);
     }
   }
 
+  /// Lists the tokens whose values are not all finite, and leaves zeros for them in the product.
+  void set_aside_non_finite(Interval part, Rows<Real> staged) {
+    if (plan_.score_loops.are_finite(staged.data, part.count * staged.stride)) {
+      return;
+    }
+    for (int64_t index = 0; index < part.count; ++index) {
+      const std::span<Real> value(staged.from(index, 0).data, sizes_.value_features);
+      if (!std::ranges::all_of(value, [](Real each) { return std::isfinite(each); })) {
+        std::ranges::fill(value, Real{});
+        aside_[aside_count_++] = part.first + index;
+      }
+    }
+  }
+
   /// Adds the tile to the tallies of a strip of rows.
-  void attend(Interval rows, bool skips_hidden) {
+  void attend(Interval rows) {
     const Interval seen = overlap(tile_, keys_of(rows));
     if (seen.count == 0) {
       return;
@@ -179,9 +201,8 @@ class Sweep {
     for (int64_t row = 0; row < rows.count; ++row) {
       adjust(sights_[rows.first + row], window, scores_.from(row, 0).data);
     }
-    if (skips_hidden) {
-      // Into the next row, which a strip of one leaves free.
-      std::copy_n(scores_.data, part.count, scores_.from(1, 0).data);
+    if (aside_count_ > 0) {
+      find_seen_aside(rows, part);
     }
     plan_.score_loops.weigh(scores_, rows.count, part.count, tally_.from(rows.first));
     if (const RowTable& bits = operands_.kept_bits) {
@@ -190,7 +211,8 @@ class Sweep {
                                window, scores_.from(row, 0).data);
       }
     }
-    skips_hidden ? mix_seen(rows.first, part) : mix(rows, part);
+    mix(rows, part);
+    mix_aside(rows, part);
   }
 
   void score(Interval rows, Interval part) const {
@@ -243,12 +265,28 @@ class Sweep {
     }
   }
 
-  void mix_seen(int64_t row, Interval part) const {
-    Real* totals = tally_.totals.from(row, 0).data;
-    for (int64_t index = 0; index < part.count; ++index) {
-      if (*scores_.from(1, index).data != kHidden) {
-        plan_.value_loops.load(values({part.first + index, 1}), scores_.data[index], {staged_});
-        std::transform(totals, totals + sizes_.value_features, staged_, totals, std::plus());
+  /// From the scores, since the weight of a key that is seen may be 0 too.
+  void find_seen_aside(Interval rows, Interval part) {
+    for (int64_t number = 0; number < aside_count_; ++number) {
+      const int64_t column = aside_[number] - part.first;
+      for (int64_t row = 0; row < rows.count; ++row) {
+        seers_[number][row] =
+            column >= 0 && column < part.count && *scores_.from(row, column).data != kHidden;
+      }
+    }
+  }
+
+  /// Adds each value that was set aside to the rows that see it.
+  void mix_aside(Interval rows, Interval part) const {
+    for (int64_t number = 0; number < aside_count_; ++number) {
+      plan_.value_loops.load(values({aside_[number], 1}), 1, {staged_});
+      for (int64_t row = 0; row < rows.count; ++row) {
+        if (seers_[number][row]) {
+          const Real weight = *scores_.from(row, aside_[number] - part.first).data;
+          Real* totals = tally_.totals.from(rows.first + row, 0).data;
+          std::transform(totals, totals + sizes_.value_features, staged_, totals,
+                         [weight](Real total, Real value) { return total + (weight * value); });
+        }
       }
     }
   }
@@ -271,6 +309,10 @@ class Sweep {
   bool is_packed_ = false;
   Starts key_starts_;
   Starts value_starts_;
+  /// The tile's tokens that are set aside, and for each, which rows of the strip see it.
+  int64_t aside_count_ = 0;
+  std::array<int64_t, kMostKeys> aside_;
+  std::array<std::array<bool, kStripRows>, kMostKeys> seers_;
 };
 
 }  // namespace

@@ -130,6 +130,17 @@ def test_what_a_query_does_not_see_cannot_spoil_it(name):
     assert_close(attention(**as_tensors(spoiled))[0], wanted, np.float32, 1, 32)
 
 
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("length", [9, 700])
+def test_a_value_that_is_not_finite_reaches_one_feature_of_the_queries_that_see_it(length, bad):
+    arguments = operands((1, 2, 1, length, length, 8, 19))
+    arguments["bounds"] = np.arange(1, length + 1)[None, :, None] * np.array([0, 1])
+    wanted = expected(**arguments)[0]
+    for key, feature in [(0, 0), (3, 18), (4, 5), (length - 2, 7)]:
+        arguments["value"][0, 0, key, feature] = wanted[0, :, key:, feature] = bad
+    np.testing.assert_allclose(attention(**as_tensors(arguments))[0], wanted, atol=1e-5)
+
+
 def test_scores_far_beyond_the_range_of_exp():
     arguments = operands(SIZES["split keys"], "float64") | {"scale": 3000.0}
     output = attention(**as_tensors(arguments))[0]

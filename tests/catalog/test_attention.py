@@ -58,6 +58,107 @@ def test_memory_is_linear_in_the_length(name, in_graph):
     assert 2**20 <= long <= min(4.5 * short, 8 * 2**20)
 
 
+def allocated_by(call):
+    before = opdock.counters().allocated_bytes
+    call()
+    return opdock.counters().allocated_bytes - before
+
+
+@pytest.mark.parametrize("layout", ["BNSD", "TND"])
+def test_a_plan_keeps_nothing_for_each_query(layout):
+    tokens = tensor(normal(16, 1, 8192, 1) if layout == "BNSD" else normal(16 * 8192, 1, 1))
+
+    def attend():
+        if layout == "BNSD":
+            lengths = {"actual_seq_lengths": [1] + [2] * 15, "actual_seq_lengths_kv": [4] * 16}
+            return ops.prompt_flash_attention(*[tokens] * 3, input_layout=layout, **lengths)
+        ends = dict.fromkeys(["actual_seq_qlen", "actual_seq_kvlen"], tuple(range(0, 131073, 512)))
+        return ops.flash_attention_score(*[tokens] * 3, 1, input_layout=layout, **ends)
+
+    with opdock.Runtime():
+        with_planning, repeated = allocated_by(attend), allocated_by(attend)
+    # A pair of bounds for each query would be 2 MiB.
+    assert 0 < with_planning - repeated < 2**15
+
+
+@pytest.mark.parametrize("mode", [0, 2, 3, 4])
+@pytest.mark.parametrize("count", [1, 2, 3, 8, 9, 100])
+def test_each_packed_sequence_sees_only_its_own_keys(count, mode):
+    query_ends, key_ends = np.random.default_rng(count).integers(0, 6, (2, count)).cumsum(1)
+    operands = normal(query_ends[-1], 2, 4), *normal(2, key_ends[-1], 2, 4)
+    options = {"actual_seq_qlen": query_ends.tolist(), "actual_seq_kvlen": key_ends.tolist()}
+    options |= {"input_layout": "TND", "sparse_mode": mode, "pre_tokens": 1, "next_tokens": 1}
+    expected = defined.flash_attention_score(*operands, 2, **options)
+    # A bias, even of zero, has the sequences attended to one by one.
+    for bias in (None, tensor(np.zeros((1, 1, 1, 1), "f4"))):
+        result = ops.flash_attention_score(*map(tensor, operands), 2, bias, **options)
+        assert_allclose(result, expected, atol=1e-5)
+
+
+def test_thousands_of_packed_sequences_have_their_own_dropout():
+    count = 3000
+    query, (key, value) = normal(count, 1, 1, 4), normal(2, count, 1, 8, 4)
+    bits = RNG.integers(0, 256, (count, 1, 1, 1), np.uint8)
+    expected = ops.flash_attention_score(
+        *map(tensor, (query, key, value)), 1, None, tensor(bits), keep_prob=0.5, input_layout="BNSD"
+    )
+    result = ops.flash_attention_score(
+        *(tensor(each.reshape(-1, 1, 4)) for each in (query, key, value)),
+        1,
+        drop_mask=tensor(bits.ravel()),
+        actual_seq_qlen=list(range(1, count + 1)),
+        actual_seq_kvlen=list(range(8, 8 * count + 1, 8)),
+        keep_prob=0.5,
+        input_layout="TND",
+    )
+    assert_allclose(result, expected.asnumpy()[:, 0], atol=1e-5)
+
+
+@pytest.mark.parametrize("lengths", [[10] * 8, [10, 0, 10, 10, 10, 2000, 3, 130], [0] * 8])
+@pytest.mark.parametrize("cache", ["paged", "right padded", "left padded"])
+def test_a_cache_with_scales_for_each_token_costs_only_its_used_part(cache, lengths):
+    capacity = 16384
+    shape = (64, 2, 128, 16) if cache == "paged" else (8, 2, capacity, 16)
+    arguments = {name: [RNG.integers(-100, 100, shape, np.int8)] for name in ("key", "value")}
+    arguments |= {
+        "query": normal(8, 2, 1, 16),
+        "pse_shift": normal(8, 2, 1, capacity),
+        "atten_mask": normal(8, capacity) > 1,
+        "antiquant_scale": normal(2, 8, capacity) / 100,
+        "antiquant_offset": normal(2, 8, capacity),
+    }
+    options = {"actual_seq_lengths_kv": lengths, "antiquant_mode": 1}
+    options |= {"num_heads": 2, "input_layout": "BNSD"}
+    if cache == "paged":
+        arguments["block_table"] = RNG.integers(0, 64, (8, 128))
+        options["block_size"] = 128
+    elif cache == "left padded":
+        options["kv_padding_size"] = 5
+    tensors = {
+        name: [tensor(each[0])] if isinstance(each, list) else tensor(each)
+        for name, each in arguments.items()
+    }
+
+    def attend():
+        return ops.fused_infer_attention_score(**tensors, **options)[0]
+
+    with opdock.Runtime(thread_count=1):
+        # As floats, a token's key and value take 256 bytes, and the whole cache 32 MiB.
+        assert allocated_by(attend) < 2**18 + 2 * 256 * sum(lengths)
+    with np.errstate(divide="ignore"):  # The log-sum-exp of a sequence without keys.
+        expected = defined.fused_infer_attention_score(**arguments, **options)[0]
+    assert_allclose(attend(), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "option", [{"kv_padding_size": 2}, {"query_padding_size": 2}, {"block_size": 7}]
+)
+def test_what_mindspore_documents_as_unused_in_a_prompt_has_no_effect(option):
+    operands = normal(3, 2, 5, 4)
+    result = ops.fused_infer_attention_score(*map(tensor, operands), **option)[0]
+    assert_allclose(result, defined.fused_infer_attention_score(*operands)[0], atol=1e-5)
+
+
 def test_a_long_causal_prompt_matches_the_definition():
     query, key, value = normal(3, 1, 1, 16384, 16)
     operands = map(tensor, (query, key, value))
@@ -131,6 +232,7 @@ REFUSALS = {
         ({"sparse_mode": 6}, "sparse_mode must be from 0 to 5"),
         ({"sparse_mode": 1}, "needs a mask"),
         ({"sparse_mode": 5}, "needs a prefix"),
+        ({"sparse_mode": 2, "prefix": [1, 1]}, "prefix is only for sparse_mode 5, not 2"),
         ({"sparse_mode": 5, "prefix": [1, 4]}, "prefix holds 4"),
         ({"sparse_mode": 2, "attn_mask": ones(1, 3, dtype=bool)}, "2048 x 2048"),
         ({"sparse_mode": 4, "pre_tokens": -2, "next_tokens": 1}, "leaves no key"),
@@ -144,6 +246,7 @@ REFUSALS = {
         (PACKED | {"head_num": 1, "actual_seq_kvlen": None}, "needs actual_seq_kvlen"),
     ],
     "speed_fusion_attention": [
+        ({"prefix": [1, 1]}, "prefix is only for sparse_mode 5, not 0"),
         ({"pse_type": 4}, "pse_type must be from 0 to 3"),
         ({"pse_type": 2}, "needs the slopes"),
         ({"pse_type": 2, "pse": ones(3)}, "pse is .* does not broadcast"),
@@ -164,12 +267,15 @@ REFUSALS = {
         ({"antiquant_scale": ones(2)}, "int8 if and only if"),
         ({"key": ones(2, 3, 4, dtype="int8")}, "int8 if and only if"),
         ({"key": [ones(1, 3, 4)] * 3}, "have 3 and 1 tensors"),
+        ({"block_size": 3}, "block_size is 3, which needs a block_table"),
         (PAGED | {"block_size": 4}, "blocks have 3 tokens"),
         (PAGED | {"kv_padding_size": 0}, "takes no padding size"),
         (PAGED | {"block_table": tensor([[0], [2]])}, "sequence 1 names page 2"),
         (PAGED | {"block_table": tensor([[-1], [0]])}, "sequence 0 names page -1"),
     ],
     "fused_infer_attention_score": [
+        ({"block_size": 3}, "block_size is 3, which needs a block_table"),
+        ({"value": ones(2, 4, 4), "actual_seq_lengths_kv": [2]}, "only their features may differ"),
         ({"key_shared_prefix": ones(1)}, "key_shared_prefix is reserved"),
         ({"antiquant_scale": ones(2), "key_antiquant_scale": ones(1)}, "take no others"),
         (

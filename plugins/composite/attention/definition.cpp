@@ -11,21 +11,6 @@ namespace {
 
 constexpr double kHiddenScore = -std::numeric_limits<double>::infinity();
 
-/// The shape of the scores.
-Dims check_heads(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& pages) {
-  require(query.rank() == 4 && key.rank() == 4 && value.rank() == 4,
-          "query, key and value must be [batch, heads, length, features]");
-  require((pages || key.size(0) == query.size(0)) && key.size(3) == query.size(3) &&
-              key.size(1) > 0 && query.size(1) % key.size(1) == 0,
-          "key is ", key.sizes(), ", which does not suit query's shape ", query.sizes(),
-          ", as [batch, heads, length, features]");
-  require(value.sizes().slice(0, 3) == key.sizes().slice(0, 3), "value is ", value.sizes(),
-          " and key is ", key.sizes(), ": only their features may differ");
-  require(!pages || (pages.rank() == 2 && pages.size(0) == query.size(0)),
-          "the table of pages needs a row for each of the ", query.size(0), " sequences");
-  return with_size(query.sizes(), 3, product({key.size(2), pages ? pages.size(1) : 1}));
-}
-
 void check_precision(const Tensor& query, const Tensor& other, std::string_view name) {
   if (other && (other.dtype() == float64) != (query.dtype() == float64)) {
     fail(OD_INVALID_TYPE, "query is ", query.dtype(), " and ", name, " is ", other.dtype(),
@@ -76,6 +61,20 @@ Tensor seen_keys(const Tensor& hidden, int64_t key_heads) {
 }
 
 }  // namespace
+
+Dims check_heads(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& pages) {
+  require(query.rank() == 4 && key.rank() == 4 && value.rank() == 4,
+          "query, key and value must be [batch, heads, length, features]");
+  require((pages || key.size(0) == query.size(0)) && key.size(3) == query.size(3) &&
+              key.size(1) > 0 && query.size(1) % key.size(1) == 0,
+          "key is ", key.sizes(), ", which does not suit query's shape ", query.sizes(),
+          ", as [batch, heads, length, features]");
+  require(value.sizes().slice(0, 3) == key.sizes().slice(0, 3), "value is ", value.sizes(),
+          " and key is ", key.sizes(), ": only their features may differ");
+  require(!pages || (pages.rank() == 2 && pages.size(0) == query.size(0)),
+          "the table of pages needs a row for each of the ", query.size(0), " sequences");
+  return with_size(query.sizes(), 3, product({key.size(2), pages ? pages.size(1) : 1}));
+}
 
 std::tuple<Tensor, Tensor, Tensor> attention(const Tensor& query, const Tensor& key,
                                              const Tensor& value, const Tensor& bias, double scale,

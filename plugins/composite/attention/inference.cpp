@@ -24,7 +24,7 @@ struct Usage {
     return {padding ? capacity - count - std::max<int64_t>(*padding, 0) : 0, count};
   }
 
-  bool is_left_padded() const { return padding && counts; }
+  bool is_left_padded() const { return padding && counts && !counts->empty(); }
 
   Lengths counts{};
   std::string_view name{};
@@ -118,17 +118,18 @@ Sequence sequence_of(const Inference& call, int64_t sample, int64_t keys) {
 /// For the whole batch if the cache is one tensor, and otherwise for one sample.
 Attended attend_piece(const Inference& call, AttentionProblem problem, int64_t piece) {
   const auto own = [&](const Tensor& tensor) {
-    return call.keys.size() == 1 ? tensor : sample_of(tensor, piece);
+    return call.keys.size() == 1 ? tensor : broadcast_part_of(tensor, 0, {piece, 1});
   };
   problem.query = own(problem.query);
   problem.key = split_cache(call, call.keys[piece], "key");
   problem.value = split_cache(call, call.values[piece], "value");
-  const int64_t keys = problem.key_count();
-  int64_t needed = 0;
+  const int64_t capacity = check_heads(problem.query, problem.key, problem.value, problem.pages)[3];
   for (int64_t sample = 0; sample < problem.query.size(0); ++sample) {
-    const Span used = problem.sequences.emplace_back(sequence_of(call, piece + sample, keys)).keys;
-    needed = std::max(needed, used.first + used.count);
+    problem.sequences.push_back(sequence_of(call, piece + sample, capacity));
   }
+  const int64_t needed = problem.used_keys().end();
+  problem.keep_keys({0, needed});
+  const int64_t keys = problem.key_count();
   const int64_t queries = problem.query.size(2);
   const auto for_scores = [&](const Tensor& tensor, std::string_view name) {
     return fitted(fitted(own(tensor), 2, queries, queries, name), 3, keys, needed, name);
@@ -166,6 +167,9 @@ void check_caches(const Inference& call) {
             call.pages.sizes(), ", and needs a row for each of the ", batch, " sequences");
     require(!call.used_keys.padding && !call.used_queries.padding,
             "a paged cache takes no padding size");
+  } else {
+    require(call.page_length == 0, "block_size is ", call.page_length,
+            ", which needs a block_table");
   }
 }
 
@@ -313,7 +317,8 @@ std::tuple<Tensor, Tensor> fused_infer_attention_score(
                            : Usage{actual_seq_lengths, "actual_seq_lengths", query_padding_size},
        .used_keys = {actual_seq_lengths_kv, "actual_seq_lengths_kv", kv_padding_size},
        .pages = block_table,
-       .page_length = block_size,
+       // MindSpore documents that a prompt does not use it.
+       .page_length = block_table || is_decoding ? block_size : 0,
        .quantization = {dequant_scale1, quant_scale1, dequant_scale2, quant_scale2, quant_offset2},
        .key_scale = are_together
                         ? one_of_both(both, 0)

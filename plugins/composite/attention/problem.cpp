@@ -3,48 +3,12 @@
 #include <algorithm>
 
 #include "opdock/operators.hpp"
+#include "plugins/composite/attention/bounds.hpp"
 #include "plugins/composite/axes.hpp"
 #include "plugins/composite/conversions.hpp"
 
 namespace opdock::composites {
 namespace {
-
-/// Writes the first key and the end for each of the sequence's queries.
-void write_bounds(const Sequence& sequence, const Band& band, int64_t* pairs) {
-  const auto [queries, keys, prefix] = sequence;
-  const int64_t shift = band.is_from_end ? keys.count - queries.count : 0;
-  const auto place = [&](int64_t key) {
-    return keys.first + std::clamp<int64_t>(key, 0, keys.count);
-  };
-  for (int64_t query = 0; query < queries.count; ++query) {
-    int64_t* pair = pairs + (2 * (queries.first + query));
-    pair[0] = place(query + shift - band.before);
-    pair[1] = place(std::max(query + shift + band.after + 1, prefix));
-  }
-}
-
-/// Null if every query sees every key.
-Tensor bounds_of(const AttentionProblem& problem) {
-  const std::vector<Sequence>& sequences = problem.sequences;
-  const int64_t queries = problem.query.size(2);
-  const bool are_alike =
-      std::ranges::adjacent_find(sequences, std::not_equal_to()) == sequences.end();
-  const bool is_packed = problem.query.size(0) == 1;
-  const int64_t samples = are_alike || is_packed ? 1 : std::ssize(sequences);
-  std::vector<int64_t> pairs(2 * samples * queries);
-  for (int64_t index = 0; index < std::ssize(sequences) && (is_packed || index < samples);
-       ++index) {
-    write_bounds(sequences[index], problem.band,
-                 pairs.data() + (is_packed ? 0 : 2 * index * queries));
-  }
-  const int64_t keys = problem.key_count();
-  for (size_t index = 0; index < pairs.size(); index += 2) {
-    if (pairs[index] != 0 || pairs[index + 1] != keys) {
-      return Tensor::from(pairs, {samples, queries, 2}).as_constant();
-    }
-  }
-  return {};
-}
 
 /// A view of the layout's four axes as [batch, heads, length, features].
 Dims order_of(HeadLayout layout) {
@@ -80,12 +44,46 @@ Tensor Sparsity::hidden() const {
   return mask ? as(mask, bool_) : mask;
 }
 
+void AttentionProblem::keep_keys(Span kept) {
+  if (kept.count == key_count()) {
+    return;
+  }
+  Span tokens = kept;
+  if (pages) {
+    tokens.count = std::clamp<int64_t>(kept.count, 1, key.size(2));
+    pages = part_of(pages, 1, {0, (kept.count + tokens.count - 1) / tokens.count});
+  }
+  key = part_of(key, 2, tokens);
+  value = part_of(value, 2, tokens);
+  bias = broadcast_part_of(bias, 3, {kept.first, key_count()});
+  mask = broadcast_part_of(mask, 3, {kept.first, key_count()});
+  for (Sequence& sequence : sequences) {
+    sequence.keys.first = sequence.keys.count == 0 ? 0 : sequence.keys.first - kept.first;
+  }
+}
+
+Span AttentionProblem::used_keys() const {
+  int64_t first = key_count();
+  int64_t end = 0;
+  for (const Sequence& sequence : sequences) {
+    if (sequence.keys.count > 0) {
+      first = std::min(first, sequence.keys.first);
+      end = std::max(end, sequence.keys.end());
+    }
+  }
+  return end == 0 ? Span{0, 0} : Span{first, end - first};
+}
+
 Attended attend(const AttentionProblem& problem) {
+  return attend_within(problem, bounds_of(problem));
+}
+
+Attended attend_within(const AttentionProblem& problem, const Tensor& bounds) {
   const Tensor& query = problem.query;
   const auto [output, peaks, sums] = ops::attention(
       query, in_precision_of(query, problem.key), in_precision_of(query, problem.value),
-      in_precision_of(query, problem.bias), problem.scale, problem.mask, bounds_of(problem),
-      problem.pages, problem.kept_bits, problem.wants_statistics);
+      in_precision_of(query, problem.bias), problem.scale, problem.mask, bounds, problem.pages,
+      problem.kept_bits, problem.wants_statistics);
   return {output, peaks, sums};
 }
 
@@ -143,8 +141,12 @@ Tensor in_precision_of(const Tensor& query, const Tensor& tensor) {
   return differs ? ops::cast(tensor, widened(query.dtype())) : tensor;
 }
 
-Tensor sample_of(const Tensor& tensor, int64_t sample) {
-  return tensor && tensor.size(0) != 1 ? ops::slice_axis(tensor, 0, sample, sample + 1) : tensor;
+Tensor part_of(const Tensor& tensor, int64_t axis, Span span) {
+  return tensor ? ops::slice_axis(tensor, axis, span.first, span.end()) : tensor;
+}
+
+Tensor broadcast_part_of(const Tensor& tensor, int64_t axis, Span span) {
+  return tensor && tensor.size(axis) != 1 ? part_of(tensor, axis, span) : tensor;
 }
 
 void require_broadcasts(const Tensor& tensor, const Dims& sizes, std::string_view name) {

@@ -11,6 +11,7 @@ using Lengths = std::optional<std::vector<int64_t>>;
 
 struct Span {
   friend bool operator==(Span, Span) = default;
+  int64_t end() const { return first + count; }
 
   int64_t first;
   int64_t count;
@@ -53,6 +54,10 @@ struct Sparsity {
 /// The tensors have four axes, as `attention` takes them.
 struct AttentionProblem {
   int64_t key_count() const { return key.size(2) * (pages ? pages.size(1) : 1); }
+  /// From the first key of any sequence to the last.
+  Span used_keys() const;
+  /// Drops the other keys, which no sequence may use. Of pages, it keeps whole ones from the first.
+  void keep_keys(Span kept);
 
   Tensor query;
   Tensor key{};
@@ -74,7 +79,12 @@ struct Attended {
   Tensor sums;
 };
 
+/// Checks that the operands suit each other, and gives the shape of the scores.
+Dims check_heads(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& pages);
+
 Attended attend(const AttentionProblem& problem);
+/// `bounds` may be null, and takes the place of the problem's band and sequences.
+Attended attend_within(const AttentionProblem& problem, const Tensor& bounds);
 Attended joined(const std::vector<Attended>& parts, int64_t axis);
 
 /// As [batch, heads, length, features]. With 0 heads, `features` gives their number.
@@ -87,8 +97,9 @@ Tensor unpaged(const Tensor& pool, const Tensor& pages, const Tensor& is_used);
 
 /// In float64 if and only if the query is. Like the rest here, it passes a null tensor through.
 Tensor in_precision_of(const Tensor& query, const Tensor& tensor);
-/// One sample of a tensor whose first axis is the batch or 1.
-Tensor sample_of(const Tensor& tensor, int64_t sample);
+Tensor part_of(const Tensor& tensor, int64_t axis, Span span);
+/// The same, but an axis of size 1 stays, to broadcast.
+Tensor broadcast_part_of(const Tensor& tensor, int64_t axis, Span span);
 void require_broadcasts(const Tensor& tensor, const Dims& sizes, std::string_view name);
 
 template <class Optional>

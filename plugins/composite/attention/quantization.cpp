@@ -43,8 +43,6 @@ Tensor for_each_head(const Tensor& channels, const Tensor& query) {
 Attended attend_by_channel(AttentionProblem problem, const CacheScale& key,
                            const CacheScale& value) {
   const Tensor query = problem.query;
-  require(query.size(1) % problem.key.size(1) == 0 && query.size(3) == problem.key.size(3),
-          "the heads of key do not suit those of query");
   problem.query = query * for_each_head(key.scale, query);
   problem.wants_statistics = problem.wants_statistics || value.offset;
   Attended result = attend(problem);
@@ -61,7 +59,48 @@ Attended attend_by_channel(AttentionProblem problem, const CacheScale& key,
   return result;
 }
 
+CacheScale scale_part(const CacheScale& whole, int64_t axis, Span span) {
+  return {broadcast_part_of(whole.scale, axis, span), broadcast_part_of(whole.offset, axis, span),
+          whole.mode};
+}
+
+AttentionProblem samples_of(AttentionProblem problem, Span samples) {
+  for (Tensor* tensor : {&problem.query, &problem.bias, &problem.mask, &problem.pages}) {
+    *tensor = broadcast_part_of(*tensor, 0, samples);
+  }
+  if (!problem.pages) {
+    problem.key = part_of(problem.key, 0, samples);
+    problem.value = part_of(problem.value, 0, samples);
+  }
+  const auto all = problem.sequences.begin();
+  problem.sequences = std::vector(all + samples.first, all + samples.end());
+  return problem;
+}
+
+/// Whether over a third of the keys would be padding, with every sequence as long as the longest.
+bool has_much_padding(const AttentionProblem& problem) {
+  // Fewer keys than this cost less than another call does.
+  constexpr int64_t kFewestKeys = 32;
+  int64_t used = 0;
+  for (const Sequence& sequence : problem.sequences) {
+    used += std::max(sequence.keys.count, kFewestKeys);
+  }
+  return 2 * problem.used_keys().count * std::ssize(problem.sequences) > 3 * used;
+}
+
+/// Writes the used keys and values out as floats, for sequences of like lengths at a time.
 Attended attend_by_token(AttentionProblem problem, const CacheScale& key, const CacheScale& value) {
+  if (has_much_padding(problem)) {
+    const auto attend_some = [&](Span samples) {
+      return attend_by_token(samples_of(problem, samples), scale_part(key, 0, samples),
+                             scale_part(value, 0, samples));
+    };
+    const int64_t batch = problem.query.size(0);
+    const int64_t half = batch / 2;
+    return joined({attend_some({0, half}), attend_some({half, batch - half})}, 0);
+  }
+  const Span used = problem.used_keys();
+  problem.keep_keys(used);
   if (const Tensor pages = std::exchange(problem.pages, {})) {
     const Tensor lengths =
         table(pages.size(0), [&](int64_t sample) { return problem.sequences[sample].keys.count; });
@@ -71,7 +110,8 @@ Attended attend_by_token(AttentionProblem problem, const CacheScale& key, const 
     problem.value = unpaged(problem.value, pages, is_used);
   }
   const DType dtype = problem.query.dtype();
-  const auto restore = [&](const Tensor& cache, const CacheScale& by) {
+  const auto restore = [&](const Tensor& cache, const CacheScale& whole) {
+    const CacheScale by = scale_part(whole, 2, {used.first, cache.size(2)});
     const Tensor reals = as(cache, dtype);
     return (by.offset ? reals + as(by.offset, dtype) : reals) * as(by.scale, dtype);
   };

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "composites.hpp"
-#include "plugins/composite/attention/problem.hpp"
+#include "plugins/composite/attention/bounds.hpp"
 #include "plugins/composite/axes.hpp"
 #include "plugins/composite/conversions.hpp"
 
@@ -67,6 +67,8 @@ std::vector<Sequence> sequences_of(const Training& call, const Tensor& query, co
             "actual_seq_qlen and actual_seq_kvlen are only for the layout TND");
     sequences.assign(query.size(0), {{0, query.size(2)}, {0, key.size(2)}});
   }
+  require(!call.prefix || call.sparsity.mode == 5, "prefix is only for sparse_mode 5, not ",
+          call.sparsity.mode);
   if (call.sparsity.mode == 5) {
     require(call.prefix && call.prefix->size() == sequences.size(),
             "sparse_mode 5 needs a prefix for each of the ", sequences.size(), " sequences");
@@ -168,32 +170,37 @@ Dropout dropout_of(const Training& call, const AttentionProblem& problem, const 
 }
 
 /// Packed sequences one by one, for operands that are laid out for each of them.
-Attended attend_each(const AttentionProblem& packed, const Dims& scores) {
-  const auto cut = [](const Tensor& tensor, int64_t axis, Span span) {
-    return ops::slice_axis(tensor, axis, span.first, span.first + span.count);
-  };
+Attended attend_each(AttentionProblem packed, const Dims& scores) {
+  const std::vector<Sequence> sequences = packed.sequences;
+  for (Sequence& sequence : packed.sequences) {
+    sequence.keys.first = 0;  // Each call has only its own keys.
+  }
+  const Tensor bounds = bounds_of(packed);
   std::vector<Attended> parts;
-  int64_t first_byte = 0;
-  for (const auto& [queries, keys, prefix] : packed.sequences) {
+  Span bytes{0, 0};
+  for (const Sequence& sequence : sequences) {
     const auto corner = [&](const Tensor& padded) {
-      return padded ? cut(cut(sample_of(ops::broadcast_to(padded, scores), std::ssize(parts)), 2,
-                              {0, queries.count}),
-                          3, {0, keys.count})
-                    : padded;
+      if (!padded) {
+        return padded;
+      }
+      const Tensor own = part_of(ops::broadcast_to(padded, scores), 0, {std::ssize(parts), 1});
+      return part_of(part_of(own, 2, {0, sequence.queries.count}), 3, {0, sequence.keys.count});
     };
-    AttentionProblem one = packed;
-    one.sequences = {{{0, queries.count}, {0, keys.count}, prefix}};
-    one.query = cut(packed.query, 2, queries);
-    one.key = cut(packed.key, 2, keys);
-    one.value = cut(packed.value, 2, keys);
-    one.bias = corner(packed.bias);
-    one.mask = corner(packed.mask);
+    AttentionProblem one{.query = part_of(packed.query, 2, sequence.queries),
+                         .key = part_of(packed.key, 2, sequence.keys),
+                         .value = part_of(packed.value, 2, sequence.keys),
+                         .scale = packed.scale,
+                         .wants_statistics = packed.wants_statistics,
+                         .bias = corner(packed.bias),
+                         .mask = corner(packed.mask)};
     if (packed.kept_bits) {
-      const Dims bytes = bytes_for(scores_of(one.sequences[0], scores[1]));
-      one.kept_bits = ops::reshape(cut(packed.kept_bits, 0, {first_byte, product(bytes)}), bytes);
-      first_byte += product(bytes);
+      const Dims sizes = bytes_for(scores_of(sequence, scores[1]));
+      bytes = {bytes.end(), product(sizes)};
+      one.kept_bits = ops::reshape(part_of(packed.kept_bits, 0, bytes), sizes);
     }
-    parts.push_back(attend(one));
+    parts.push_back(attend_within(one, is_unbounded(sequence, packed.band)
+                                           ? Tensor()
+                                           : part_of(bounds, 1, sequence.queries)));
   }
   return joined(parts, 2);
 }

@@ -90,6 +90,7 @@ void check_inputs(const Recording& function, const std::vector<Jet>& jets) {
 void record_call(Recording& graph, std::string_view name, const std::vector<Jet>& jets) {
   const Schema& op = Runtime::of(graph.root()).table().catalog().get(name);
   std::vector<od_value> args;
+  args.reserve(jets.size());
   for (const Jet& jet : jets) {
     args.push_back(to_value(graph.add_input(text(args.size()), type_of(jet.front().get()))));
   }

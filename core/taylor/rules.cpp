@@ -102,7 +102,7 @@ Rule bilinear(const Step& step, size_t first, size_t second) {
 
 Rule convolution(const Step& step) {
   return [&step, product = bilinear(step, 0, 1)](int order) {
-    const Tensor sum = product(order);
+    Tensor sum = product(order);
     const Tensor rate =
         is_none(step.args[2]) ? Tensor() : step.jet_of(step.args[2].as.tensor)[order];
     if (!rate) {

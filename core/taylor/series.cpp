@@ -38,7 +38,7 @@ Tensor compare(od_function function, Series left, Series right) {
   const auto difference = [&](int order) {
     return minus(left[order], right ? right[order] : Tensor());
   };
-  const Tensor plain = evaluate(function, bool_, left[0], right ? right[0] : Tensor());
+  Tensor plain = evaluate(function, bool_, left[0], right ? right[0] : Tensor());
   Tensor leading;
   for (int order = left.algebra().order(); order > 0; --order) {
     if (const Tensor gap = difference(order)) {

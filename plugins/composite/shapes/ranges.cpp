@@ -20,7 +20,7 @@ od_value number_in(const Operand& operand, std::string_view name) {
   if (tensor.is_symbolic()) {
     fail(OD_NOT_KNOWN, name, " is not known until the graph runs");
   }
-  const Using outside_any_trace(tensor.context());
+  const Using outside_any_trace(tensor.context().on_current_stream());
   if (tensor.dtype() == uint64) {
     require(single_value(operand, uint64, name).item<uint64_t>() <= INT64_MAX, name,
             " does not fit int64");

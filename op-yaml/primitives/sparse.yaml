@@ -11,7 +11,7 @@
     b_indices: *index
     b_values: tensor
   returns: &matrix {indptr: tensor, indices: tensor, values: tensor}
-  dtypes: &dtypes [int64, floats, complex]
+  dtypes: &dtypes [int64, float32, float64, complex]
   promote: common
   catalog: false
   kind: primitive

@@ -13,7 +13,7 @@
     query_heads: &heads {type: int, min: 0, default: 0, doc: For operands of three axes.}
     key_heads: *heads
     softcap: {type: float, default: 0}
-    stage: {type: enum, name: OnnxScores, choices: [products, biased, capped, weights], default: null, doc: Also give the scores as they are then.}
+    stage: {type: enum, name: OnnxScores, choices: [products, capped, masked, weights], default: null, doc: Also give the scores as they are then.}
   returns: {output: tensor, present_key: tensor, present_value: tensor, scores: {when: not is_none(stage)}}
   dtypes: [floats]
   catalog: false
@@ -35,3 +35,7 @@
   catalog: false
   kind: composite
   examples: [{input: [1, 2, 3, 4], cosines: [1, 3, 2], sines: [1, 3, 2]}]
+  elsewhere:
+    onnx:
+      name: RotaryEmbedding
+      args: {input: X, cosines: cos_cache, sines: sin_cache, positions: position_ids, rotated: rotary_embedding_dim, heads: num_heads}

@@ -23,6 +23,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], like: [1]}]
+  elsewhere:
+    onnx: {name: CastLike, args: {like: target_type}, lacks: [round_mode, saturate]}
 
 - name: onnx_sign
   summary: -1, 0 or 1, as each element is negative, zero or positive. NaN stays NaN.
@@ -64,6 +66,8 @@
   dtypes: [floats]
   formula: maximum(input, 0) + onnx_log1p(exp(-abs(input)))
   examples: [{input: [2, 3]}]
+  elsewhere:
+    onnx: {name: Softplus, args: {input: X}}
 
 - name: onnx_round
   summary: The nearest integer, or the even one of two.

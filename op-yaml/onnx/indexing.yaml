@@ -77,6 +77,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], diagonal: 0}]
+  elsewhere:
+    onnx: {name: EyeLike, args: {diagonal: k}, lacks: [dtype]}
 
 - name: onnx_hardmax
   summary: One at the first largest element along an axis, and zero elsewhere.
@@ -86,6 +88,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], axis: 1}]
+  elsewhere:
+    onnx: {name: Hardmax}
 
 - name: onnx_center_crop_pad
   summary: The middle of the input, or the input amid zeros, in new sizes.
@@ -97,3 +101,5 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], sizes: [4, 1]}]
+  elsewhere:
+    onnx: {name: CenterCropPad, args: {input: input_data, sizes: shape}}

@@ -55,6 +55,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], shape: [4, 1, 3]}]
+  elsewhere:
+    onnx: {name: Expand}
 
 - name: onnx_depth_to_space
   summary: Channels moved into square blocks of pixels.

@@ -6,6 +6,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3, 4], scale: [3], bias: [3], epsilon: 0.001}]
+  elsewhere:
+    onnx: {name: InstanceNormalization, args: {bias: B}}
 
 - name: onnx_layer_norm
   summary: A layer_norm over the axes from `axis` on, whose scale and bias broadcast.

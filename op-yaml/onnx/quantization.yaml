@@ -12,6 +12,11 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], scale: [3]}]
+  elsewhere:
+    onnx:
+      name: QuantizeLinear
+      args: {input: x, scale: y_scale, zero_point: y_zero_point, block: block_size, dtype: output_dtype}
+      lacks: [precision, saturate]
 
 - name: onnx_dequantize
   summary: "`(input - zero_point) * scale`, in the scale's dtype."
@@ -26,3 +31,8 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], scale: [3]}]
+  elsewhere:
+    onnx:
+      name: DequantizeLinear
+      args: {input: x, scale: x_scale, zero_point: x_zero_point, block: block_size}
+      lacks: [output_dtype]

@@ -20,3 +20,9 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 1, 3], weight: [4, 3], recurrence: [4, 4], cell: rnn, activations: [Tanh]}]
+  elsewhere:
+    onnx:
+      name: LSTM
+      args: {input: X, weight: W, recurrence: R, bias: B, lengths: sequence_lens, hidden: initial_h, memory: initial_c, peepholes: P, variant: input_forget}
+      extra: [cell, backward]
+      lacks: [activation_alpha, activation_beta, direction, hidden_size, layout]

@@ -23,6 +23,10 @@
   catalog: false
   kind: composite
   examples: [{input: [2, 3], sizes: [4, 5]}]
+  elsewhere:
+    onnx:
+      name: Resize
+      args: {input: X, region: roi, filter: mode, coordinates: coordinate_transformation_mode, rounding: nearest_mode, aspect: keep_aspect_ratio_policy, cubic_slope: cubic_coeff_a, extrapolation: extrapolation_value}
 
 - name: onnx_grid_sample
   summary: grid_sample with any number of axes, a cubic filter, and ties that round to even.

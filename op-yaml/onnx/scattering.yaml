@@ -35,3 +35,5 @@
   catalog: false
   kind: composite
   examples: [{cache: [2, 4, 3], updates: [2, 1, 3], axis: 1}]
+  elsewhere:
+    onnx: {name: TensorScatter, args: {cache: past_cache, updates: update, starts: write_indices}, extra: [wraps], lacks: [mode]}

@@ -40,6 +40,8 @@
   catalog: false
   kind: composite
   examples: [{input: [1, 2, 4, 4], mode: mean}]
+  elsewhere:
+    onnx: {name: GlobalAveragePool, args: {input: X}, extra: [mode]}
 
 - name: onnx_conv_transpose
   summary: The transpose of a convolution, with filters of shape [channels, filters / groups, ...].
@@ -62,6 +64,12 @@
   catalog: false
   kind: composite
   examples: [{input: [1, 2, 4, 4], weight: [2, 3, 2, 2]}]
+  elsewhere:
+    onnx:
+      name: ConvTranspose
+      args: {input: X, weight: W, bias: B, stride: strides, dilation: dilations, groups: group, output_sizes: output_shape}
+      extra: [pad_begin, pad_end, same, extra_first]
+      lacks: [auto_pad, kernel_shape, pads]
 
 - name: onnx_col2im
   summary: An image of any number of axes, from [batch, channels * cells, patches].

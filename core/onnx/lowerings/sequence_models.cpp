@@ -58,6 +58,16 @@ std::vector<od_value> activations(Node& node, OnnxCell cell, size_t direction) {
   return names;
 }
 
+void check_recurrence(Node& node, int64_t directions) {
+  const Dims sizes = node.input(2).view().sizes();
+  const int64_t hidden = node.integer("hidden_size", kUnknown);
+  const auto fits = [&](int axis, int64_t size) {
+    return size == kUnknown || sizes[axis] == kUnknown || sizes[axis] == size;
+  };
+  require(sizes.size() != 3 || (fits(0, directions) && fits(2, hidden)), "R is ", sizes,
+          ", which does not fit direction and hidden_size");
+}
+
 template <OnnxCell kCell>
 Tensor recurrent(Node& node) {
   enum class Direction : uint8_t { forward, reverse, both };
@@ -67,11 +77,12 @@ Tensor recurrent(Node& node) {
   const bool is_lstm = kCell == OnnxCell::lstm;
   const bool variant =
       kCell != OnnxCell::rnn && node.flag(is_lstm ? "input_forget" : "linear_before_reset", false);
-  node.skip("hidden_size");  // The weights have it.
+  const int64_t directions = way == Direction::both ? 2 : 1;
+  check_recurrence(node, directions);
   const Tensor input = is_batch_first ? ops::swapaxes(node.input(0), 0, 1) : node.input(0);
   const int state_axis = is_batch_first ? 1 : 0;
   std::array<std::vector<Tensor>, 3> results;
-  for (size_t direction = 0; direction < (way == Direction::both ? 2 : 1); ++direction) {
+  for (size_t direction = 0; std::cmp_less(direction, directions); ++direction) {
     const auto own = [&](size_t index, int axis = 0) {
       const Tensor all = is_lstm || index < 6 ? node.optional_input(index) : Tensor();
       return all ? ops::index_axis(all, axis, direction) : all;

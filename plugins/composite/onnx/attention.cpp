@@ -81,12 +81,9 @@ std::array<Tensor, 4> score_stages(const Tensor& query, const Tensor& key, doubl
                                    const Masking& masking, double softcap) {
   const Tensor keys = ops::swapaxes(for_each_query_head(key, query.size(1)), 2, 3);
   const Tensor products = ops::matmul(widen(query), keys) * scale;
-  const Tensor biased = masking.applied_to(products);
-  const Tensor is_hidden = ops::isneginf(biased);
-  // The cap must not bring a hidden key back into view.
-  const Tensor capped =
-      softcap > 0 ? ops::where(is_hidden, biased, ops::tanh(biased / softcap) * softcap) : biased;
-  return {products, biased, capped, ops::where(is_hidden, 0, ops::softmax(capped, -1))};
+  const Tensor capped = softcap > 0 ? ops::tanh(products / softcap) * softcap : products;
+  const Tensor masked = masking.applied_to(capped);
+  return {products, capped, masked, ops::where(ops::isneginf(masked), 0, ops::softmax(masked, -1))};
 }
 
 }  // namespace
@@ -104,13 +101,15 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> onnx_attention(
   const Tensor values = after(past_value, value);
   const double factor = scale.value_or(1 / std::sqrt(static_cast<double>(queries.size(3))));
   Masking masking(mask, keys.size(2), query.dtype());
-  if (is_causal) {
-    masking.end_at(ops::expand_dims(ops::iota(queries.size(2)), 0) +
-                   (past_key ? past_key.size(2) + 1 : 1));
-  }
   if (lengths) {
     require_shape(lengths, {queries.size(0)}, "nonpad_kv_seqlen");
     masking.end_at(ops::expand_dims(lengths, 1));
+  }
+  if (is_causal) {
+    // The queries follow the past keys, or are the last of the keys that a sample has.
+    const Tensor counts = ops::expand_dims(ops::iota(queries.size(2)), 0) + 1;
+    masking.end_at(lengths && !past_key ? ops::maximum(counts + (masking.ends - queries.size(2)), 0)
+                                        : counts + (past_key ? past_key.size(2) : 0));
   }
   std::array<Tensor, 4> stages;
   if (stage || softcap > 0) {

@@ -110,6 +110,10 @@ std::tuple<Tensor, Tensor, Tensor> onnx_recurrent(const Tensor& input, const Ten
                   checked(memory ? memory : zeros, zeros.sizes(), "initial_c")};
   const Tensor ends =
       lengths ? ops::expand_dims(checked(lengths, {input.size(1)}, "sequence_lens"), 1) : Tensor();
+  if (ends) {
+    ops::require_all(ops::logical_and(ends >= 0, ends <= input.size(0)),
+                     text("sequence_lens must be from 0 to ", input.size(0)));
+  }
   std::vector<Tensor> outputs(input.size(0));
   for (int64_t done = 0; done < input.size(0); ++done) {
     const int64_t time = backward ? input.size(0) - 1 - done : done;

@@ -12,24 +12,32 @@ using OptionalIntegers = std::optional<std::vector<int64_t>>;
 
 double from_fixed_point(int64_t units) { return std::ldexp(static_cast<double>(units), -40); }
 
+/// A scale is a float32, such as 0.69999999 for 0.7. What is that near to a whole number was meant
+/// to be one.
+double snapped(double product) {
+  const double whole = std::round(product);
+  return std::abs(product - whole) <= std::abs(product) * 0x1p-24 ? whole : product;
+}
+
 struct ResizedAxis {
   /// Where a new element lies among the old.
   double source(int64_t index) const {
     const auto place = static_cast<double>(index);
     const auto last = static_cast<double>(old_size - 1);
+    const auto gaps = static_cast<double>(new_size - 1);
     switch (coordinates) {
       case OnnxCoordinates::half_pixel_symmetric:
         return unscaled(place + 0.5 + ((span - static_cast<double>(new_size)) / 2)) - 0.5;
       case OnnxCoordinates::pytorch_half_pixel:
         return new_size > 1 ? unscaled(place + 0.5) - 0.5 : 0;
       case OnnxCoordinates::align_corners:
-        return new_size > 1 ? place * last / (span - 1) : 0;
+        return new_size > 1 ? place * last / gaps : 0;
       case OnnxCoordinates::asymmetric:
         return unscaled(place);
       case OnnxCoordinates::tf_half_pixel_for_nn:
         return unscaled(place + 0.5);
       case OnnxCoordinates::tf_crop_and_resize:
-        return new_size > 1 ? (start * last) + (place * (end - start) * last / (span - 1))
+        return new_size > 1 ? (start * last) + (place * (end - start) * last / gaps)
                             : (start + end) * last / 2;
       default:
         return unscaled(place + 0.5) - 0.5;
@@ -53,7 +61,7 @@ struct ResizedAxis {
 };
 
 void set_span(ResizedAxis& resized, double scale, double rounding) {
-  resized.span = scale * static_cast<double>(resized.old_size);
+  resized.span = snapped(scale * static_cast<double>(resized.old_size));
   require(scale > 0 && resized.span < 0x1p62, "axis ", resized.axis, " cannot be scaled by ",
           scale);
   resized.new_size = static_cast<int64_t>(resized.span + rounding);
@@ -71,7 +79,7 @@ void keep_aspect(std::vector<ResizedAxis>& axes, OnnxAspect aspect) {
 
 Tensor nearest_along(const Tensor& input, const ResizedAxis& resized, OnnxRounding rounding) {
   const auto source = [&](int64_t index) {
-    const double place = resized.source(index);
+    const double place = snapped(2 * resized.source(index)) / 2;
     const std::array choices{std::ceil(place - 0.5), std::floor(place + 0.5), std::floor(place),
                              std::ceil(place)};
     return static_cast<int64_t>(std::clamp(choices[static_cast<size_t>(rounding)], 0.0,

@@ -37,7 +37,7 @@ def check(op, inputs, outputs=1, **attributes):
     [
         *itertools.product(
             ["linear", "cubic"],
-            ["half_pixel", "half_pixel_symmetric", "align_corners", "asymmetric"],
+            ["half_pixel", "half_pixel_symmetric", "asymmetric"],
             [0, 1],
             [0, 1],
         )
@@ -55,6 +55,22 @@ def test_resize_filters(mode, coordinates, antialias, exclude_outside):
 @pytest.mark.parametrize("rounding", ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"])
 def test_resize_to_the_nearest(rounding):
     check("Resize", [normal(8, 5), None, None, np.array([4, 13])], nearest_mode=rounding)
+
+
+@pytest.mark.parametrize(
+    ("count", "scale", "expected"),
+    [(10, 0.7, [0, 1, 2, 4, 5, 7, 8]), (9, 1 / 3, [0, 3, 6]), (11, 0.2, [0, 5])],
+)
+def test_a_scale_counts_as_the_number_that_it_was_rounded_from(count, scale, expected):
+    inputs = [np.arange(count), None, np.array([scale], np.float32)]
+    options = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+    assert run("Resize", inputs, **options)[0].tolist() == expected
+
+
+def test_aligned_corners_are_kept_at_any_scale():
+    inputs = [np.arange(5.0), None, np.array([0.7], np.float32)]
+    (result,) = run("Resize", inputs, mode="linear", coordinate_transformation_mode="align_corners")
+    assert result.tolist() == [0, 2, 4]
 
 
 def test_resized_integers_are_rounded_and_saturate():
@@ -119,6 +135,43 @@ def test_causal_attention_never_sees_a_later_key(softcap):
     query, key, value = normal(1, 2, 3, 4), normal(1, 1, 3, 4), normal(1, 1, 3, 5)
     (result,) = run("Attention", [query, key, value], is_causal=1, softcap=softcap)
     assert_allclose(result[0, :, 0], value[0, [0, 0], 0], rtol=1e-6)
+
+
+def test_causal_queries_are_the_last_of_their_samples_keys():
+    values = np.array([0.0, 10, 20, 30]).reshape(1, 1, 4, 1)
+    inputs = [
+        np.zeros((1, 1, 2, 2)),
+        np.zeros((1, 1, 4, 2)),
+        values,
+        None,
+        None,
+        None,
+        np.array([3]),
+    ]
+    assert_allclose(run("Attention", inputs, is_causal=1)[0].ravel(), [5, 10])
+
+
+def test_a_softcap_does_not_uncover_what_a_large_bias_hides():
+    zeros, values = np.zeros((1, 1, 2, 2)), np.array([0.0, 100]).reshape(1, 1, 2, 1)
+    assert not run("Attention", [zeros, zeros, values, np.array([0, -1e30])], softcap=2.0)[0].any()
+
+
+@pytest.mark.parametrize("mode", range(3))
+def test_scores_are_capped_and_then_masked(mode):
+    query, key, mask = normal(1, 1, 2, 4), normal(1, 1, 3, 4), normal(2, 3)
+    products = query @ key.swapaxes(2, 3) / 2
+    stages = [products, 2 * np.tanh(products / 2), 2 * np.tanh(products / 2) + mask]
+    scores = run("Attention", [query, key, key, mask], 4, softcap=2.0, qk_matmul_output_mode=mode)
+    assert_allclose(scores[3], stages[mode], rtol=1e-5)
+
+
+def test_a_recurrent_layer_must_fit_its_attributes():
+    inputs = [normal(2, 1, 5), normal(1, 3, 5), normal(1, 3, 3)]
+    for attributes in ({"hidden_size": 5}, {"direction": "bidirectional"}):
+        with pytest.raises(ValueError, match="does not fit direction and hidden_size"):
+            run("RNN", inputs, **attributes)
+    with pytest.raises(ValueError, match="sequence_lens must be from 0 to 2"):
+        run("RNN", [*inputs, None, np.array([7], np.int32)])
 
 
 def test_an_integer_product_has_a_zero_point_for_each_row_and_column():

@@ -69,8 +69,7 @@ CSRTensor make_csr(const Tensor& indptr, const Tensor& indices, const Tensor& va
   require_row_bounds(indptr, length_of(indices));
   const Dims sizes = shape.sizes();
   const DType dtype = index_dtype(indptr.dtype() == int64 ? int64 : indices.dtype(), sizes);
-  CSRTensor given =
-      CSRTensor::unchecked({as(indptr, dtype), as(indices, dtype), values}, sizes);
+  CSRTensor given = CSRTensor::unchecked({as(indptr, dtype), as(indices, dtype), values}, sizes);
   const std::vector<Tensor> coordinates = coordinates_of(given);
   require_within(indices, 1, sizes);
   const auto distinct = sum_repeats(positions_in(sizes, coordinates), values);
